@@ -23,6 +23,14 @@ public record TableSpec(
     JOURNAL
   }
 
-  /** A column, with its type as the engine spells it. */
-  public record ColumnSpec(String name, String sqlType) {}
+  /**
+   * A column, with its type as the engine spells it.
+   *
+   * @param scattered whether few of its values repeat, so that looking for repeats is wasted
+   */
+  public record ColumnSpec(String name, String sqlType, boolean scattered) {
+    public ColumnSpec(String name, String sqlType) {
+      this(name, sqlType, false);
+    }
+  }
 }

@@ -1,9 +1,6 @@
 package io.hubline.duckdb;
 
-import io.hubline.CancelledException;
 import io.hubline.ColumnType;
-import io.hubline.spi.RowSource;
-import io.hubline.spi.Syntax;
 import io.hubline.spi.TableName;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -12,39 +9,20 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
 import org.duckdb.DuckDBAppender;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows to a new table through DuckDB's appender. */
-final class Appending implements RowSource.Sink, AutoCloseable {
-  private static final Syntax SYNTAX = DuckDbSyntax.INSTANCE;
-
+/** One of DuckDB's appenders, which only the thread that opened it may use. */
+final class Appending implements AutoCloseable {
   private final DuckDbSession session;
-  private final TableName table;
-  private final Map<String, ColumnType> columns;
   private final ColumnType.Kind[] kinds;
-  private @Nullable DuckDBAppender appender;
+  private final DuckDBAppender out;
 
   Appending(DuckDbSession session, TableName table, Map<String, ColumnType> columns) {
     this.session = session;
-    this.table = table;
-    this.columns = columns;
     this.kinds = columns.values().stream().map(ColumnType::kind).toArray(ColumnType.Kind[]::new);
-  }
-
-  @Override
-  public void reset() {
-    close();
-    session.execute(
-        columns.entrySet().stream()
-            .map(column -> SYNTAX.quote(column.getKey()) + " " + SYNTAX.type(column.getValue()))
-            .collect(
-                Collectors.joining(
-                    ", ", "create or replace table " + SYNTAX.name(table) + " (", ")")));
     try {
-      appender =
+      this.out =
           session
               .duckDb()
               .createAppender(table.schema().catalog(), table.schema().name(), table.name());
@@ -53,16 +31,11 @@ final class Appending implements RowSource.Sink, AutoCloseable {
     }
   }
 
-  @Override
-  public void accept(@Nullable Object[] row) {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new CancelledException("Cancelled while reading rows");
-    }
-    DuckDBAppender out = Objects.requireNonNull(appender);
+  void append(@Nullable Object[] row) {
     try {
       out.beginRow();
       for (int column = 0; column < kinds.length; column++) {
-        append(out, kinds[column], row[column]);
+        append(kinds[column], row[column]);
       }
       out.endRow();
     } catch (SQLException e) {
@@ -70,8 +43,7 @@ final class Appending implements RowSource.Sink, AutoCloseable {
     }
   }
 
-  private static void append(DuckDBAppender out, ColumnType.Kind kind, @Nullable Object value)
-      throws SQLException {
+  private void append(ColumnType.Kind kind, @Nullable Object value) throws SQLException {
     if (value == null) {
       out.appendNull();
       return;
@@ -96,7 +68,7 @@ final class Appending implements RowSource.Sink, AutoCloseable {
   /** Closing would flush too, but hides a failure. */
   void flush() {
     try {
-      Objects.requireNonNull(appender).flush();
+      out.flush();
     } catch (SQLException e) {
       throw session.failure(e);
     }
@@ -105,13 +77,9 @@ final class Appending implements RowSource.Sink, AutoCloseable {
   @Override
   public void close() {
     try {
-      if (appender != null) {
-        appender.close();
-      }
+      out.close();
     } catch (SQLException e) {
       throw session.failure(e);
-    } finally {
-      appender = null;
     }
   }
 }

@@ -10,10 +10,9 @@ import io.hubline.spi.Syntax;
 import io.hubline.spi.TableName;
 import io.hubline.spi.TableSpec;
 import io.hubline.spi.UniqueInsert;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jooq.Table;
 
 /** How DuckDB spells things. */
@@ -22,8 +21,6 @@ final class DuckDbDialect implements Dialect, Ddl, StreamSyntax {
 
   private static final Pattern SCHEMA_NAMED_LIKE_CATALOG =
       Pattern.compile("(?i)(\"[^\"]++\")\\.\\1\\.");
-
-  private static final Set<String> REPEATED = Set.of("record_source", "batch_id");
 
   private final Functions functions = new DuckDbFunctions();
 
@@ -72,23 +69,17 @@ final class DuckDbDialect implements Dialect, Ddl, StreamSyntax {
             : select);
   }
 
-  /**
-   * Compressing a hub's business keys, which are all different, would cost a third of its load and
-   * slow each later check, to save less than the hash key takes.
-   */
+  /** Trying to compress scattered values costs up to a third of a load, and slows later scans. */
   @Override
   public String columnList(TableSpec table) {
-    boolean hub =
-        table.purpose() == TableSpec.Purpose.UNIQUE_LIST && table.name().name().startsWith("hub_");
-    List<TableSpec.ColumnSpec> columns = new ArrayList<>();
-    for (TableSpec.ColumnSpec column : table.columns()) {
-      boolean key = hub && column.sqlType().equals("varchar") && !REPEATED.contains(column.name());
-      columns.add(
-          key
-              ? new TableSpec.ColumnSpec(column.name(), "varchar using compression uncompressed")
-              : column);
-    }
-    return Ddl.super.columnList(new TableSpec(table.name(), table.purpose(), columns, table.key()));
+    return table.columns().stream()
+        .map(
+            column ->
+                syntax().quote(column.name())
+                    + " "
+                    + column.sqlType()
+                    + (column.scattered() ? " using compression uncompressed" : ""))
+        .collect(Collectors.joining(", ", "(", ")"));
   }
 
   @Override

@@ -43,11 +43,11 @@ final class DuckDbWorkspace implements Workspace {
   @Override
   public Work ingest(Session session, TableName name, RowSource rows) {
     TableName table = place(name);
-    try (Appending sink =
-        new Appending(session.unwrap(DuckDbSession.class), table, rows.columns())) {
+    try (Appenders sink =
+        new Appenders(database, session.unwrap(DuckDbSession.class), table, rows.columns())) {
       sink.reset();
       List<String> warnings = rows.read(sink);
-      sink.flush();
+      sink.finish();
       return new WorkTable(table, warnings);
     } catch (RuntimeException e) {
       throw dropped(table, e);

@@ -32,6 +32,7 @@ import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -134,7 +135,13 @@ public final class BatchPlan {
     }
     expected.forEach(
         (target, rows) ->
-            new LoadCheck(vault, target.table(), attempt, source.recordSource(), rows)
+            new LoadCheck(
+                    vault,
+                    target.table(),
+                    attempt,
+                    source.recordSource(),
+                    rows,
+                    parent -> Optional.empty())
                 .plan(script(Steps.check(target))));
     Script record = script(steps.record(rejects.possible()));
     if (!vault.sql().dialect().streams().consumedByTransaction()) {

@@ -35,7 +35,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -199,7 +201,8 @@ final class BatchRun {
     for (Loader loader : loaders) {
       String table = loader.target().table();
       LoadCheck check =
-          new LoadCheck(vault, table, attempt, source.recordSource(), loader.expected());
+          new LoadCheck(
+              vault, table, attempt, source.recordSource(), loader.expected(), this::provenKeys);
       jobs.add(
           new Job(
               Steps.check(loader.target()),
@@ -210,6 +213,10 @@ final class BatchRun {
         attempt.batchId(),
         steps.record(started.rejected() > 0),
         session -> finish(session, started, loaders, offsets));
+  }
+
+  private Optional<Table<?>> provenKeys(String parent) {
+    return Optional.ofNullable(checked.get(parent)).flatMap(LoadCheck.Result::provenKeys);
   }
 
   private LoadReport finish(

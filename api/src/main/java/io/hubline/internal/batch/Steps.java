@@ -53,17 +53,18 @@ final class Steps {
     return new PlannedStep("reject", Step.Phase.LOAD, List.of("start"));
   }
 
+  /** An orphan check builds on what the checks of its parent have shown. */
   static Step check(Target target) {
-    Set<Target> after = new LinkedHashSet<>(List.of(target));
+    Set<Target> parents = new LinkedHashSet<>();
     if (target instanceof Link link) {
-      link.roles().forEach(role -> after.add(role.hub()));
+      link.roles().forEach(role -> parents.add(role.hub()));
     } else if (target instanceof Satellite satellite && satellite.parent() != null) {
-      after.add(satellite.parent());
+      parents.add(satellite.parent());
     }
-    return new PlannedStep(
-        "check " + target.table(),
-        Step.Phase.CHECK,
-        after.stream().map(table -> load(table).name()).toList());
+    List<String> after = new ArrayList<>(List.of(load(target).name()));
+    parents.forEach(parent -> after.add(load(parent).name()));
+    parents.forEach(parent -> after.add(check(parent).name()));
+    return new PlannedStep("check " + target.table(), Step.Phase.CHECK, after);
   }
 
   Step record(boolean rejects) {

@@ -5,6 +5,7 @@ import io.hubline.internal.journal.Attempt;
 import io.hubline.internal.journal.CheckLog;
 import io.hubline.internal.journal.Verdict;
 import io.hubline.internal.model.Metadata;
+import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Script;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Overlays;
@@ -24,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jooq.Condition;
 import org.jooq.Table;
@@ -35,8 +38,15 @@ public final class LoadCheck {
    * The outcome.
    *
    * @param recorded whether the verdicts are already in the journal
+   * @param provenKeys for a hub or link, the batch's staged keys, if the table has been seen to
+   *     hold every one of them and the zero key
    */
-  public record Result(List<Verdict> verdicts, boolean recorded, long inserted, long total) {}
+  public record Result(
+      List<Verdict> verdicts,
+      boolean recorded,
+      long inserted,
+      long total,
+      Optional<Table<?>> provenKeys) {}
 
   /** The checks that read one range of the table, which one statement can serve. */
   private record Group(Changes changes, Table<?> all, TableChecks checks, Screening screening) {}
@@ -49,15 +59,28 @@ public final class LoadCheck {
   private final Attempt attempt;
   private final String recordSource;
   private final Expected expected;
+  private final Function<String, Optional<Table<?>>> provenKeys;
   private final StreamSyntax syntax;
   private final List<Reader> readers = new ArrayList<>();
   private final Map<String, Group> groups = new LinkedHashMap<>();
   private final List<Verdict> verdicts = new ArrayList<>();
   private LongSupplier inserted = () -> 0;
   private LongSupplier total = () -> 0;
+  private BooleanSupplier holdsStagedKeys = () -> false;
 
+  /**
+   * Prepares the checks.
+   *
+   * @param provenKeys gives the {@link Result#provenKeys} of a parent table in this batch
+   */
   public LoadCheck(
-      Vault vault, String table, Attempt attempt, String recordSource, Expected expected) {
+      Vault vault,
+      String table,
+      Attempt attempt,
+      String recordSource,
+      Expected expected,
+      Function<String, Optional<Table<?>>> provenKeys) {
+    this.provenKeys = provenKeys;
     this.vault = vault;
     this.table = vault.shape(table);
     this.attempt = attempt;
@@ -88,7 +111,8 @@ public final class LoadCheck {
         List.copyOf(verdicts),
         syntax.consumedByTransaction(),
         inserted.getAsLong(),
-        total.getAsLong());
+        total.getAsLong(),
+        holdsStagedKeys.getAsBoolean() ? Optional.of(expected.rows()) : Optional.empty());
   }
 
   /** Lists the statements of a run in which every stream has rows. */
@@ -156,8 +180,16 @@ public final class LoadCheck {
       String range = syntax.consumedByTransaction() ? stream.name().name() : String.valueOf(offset);
       Group group = groups.computeIfAbsent(range, unused -> opener.apply(stream, offset));
       readers.add(new Reader(stream, parent, group));
-      for (Screen screen : screens(group, parent)) {
-        if (group.changes().state() == Changes.State.EMPTY && !group.checks().coverWholeTable()) {
+    }
+    Group first = readers.get(0).group();
+    Measures measures = first.screening().measures();
+    StagedChecks staged = new StagedChecks(vault, table, first.all(), expected, measures);
+    for (Reader reader : readers) {
+      Group group = reader.group();
+      boolean idle =
+          group.changes().state() == Changes.State.EMPTY && !group.checks().coverWholeTable();
+      for (Screen screen : screens(reader, staged)) {
+        if (idle) {
           screen
               .checks()
               .forEach(check -> verdicts.add(check.verdict(table.name(), CheckStatus.SKIPPED)));
@@ -166,19 +198,27 @@ public final class LoadCheck {
         }
       }
     }
-    Group first = readers.get(0).group();
-    first.screening().add(new StagedChecks(vault, table, first.all(), expected).screen());
-    total = first.screening().measures().count(first.all(), vault.isReal("t"));
-    inserted = first.screening().measures().count(first.all(), isOwn());
+    first.screening().add(staged.screen());
+    holdsStagedKeys = staged.holdsKeys();
+    total = measures.count(first.all(), vault.isReal("t"));
+    inserted = measures.count(first.all(), isOwn());
   }
 
-  private List<Screen> screens(Group group, @Nullable String parent) {
-    if (parent != null) {
-      return List.of(group.checks().orphans(parent));
+  /** Returns the cheapest screens that still prove a stream's checks. */
+  private List<Screen> screens(Reader reader, StagedChecks staged) {
+    TableChecks checks = reader.group().checks();
+    boolean countable = checks.coverWholeTable() && reader.group().equals(readers.get(0).group());
+    String parent = reader.parent();
+    if (parent == null) {
+      return countable ? staged.byCounting(checks.duplicates()) : checks.duplicates();
     }
-    List<Screen> duplicates = group.checks().duplicates();
-    StagedChecks staged = new StagedChecks(vault, table, group.all(), expected);
-    return group.checks().coverWholeTable() ? staged.byCounting(duplicates) : duplicates;
+    // Only a table that is fed nothing but staged keys can hope to point at no others.
+    Optional<Table<?>> keys = provenKeys.apply(parent).filter(any -> expected.keys().isPresent());
+    if (keys.isPresent() && !checks.coverWholeTable()) {
+      return List.of(checks.orphans(parent, keys.get()));
+    }
+    List<Screen> orphans = List.of(checks.orphans(parent));
+    return keys.isPresent() && countable ? staged.byCounting(orphans) : orphans;
   }
 
   private Condition isOwn() {

@@ -3,6 +3,7 @@ package io.hubline.internal.check;
 import io.hubline.ColumnType;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Metadata;
+import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Positions;
 import io.hubline.internal.vault.StoredColumn;
@@ -10,6 +11,7 @@ import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.spi.TableSpec;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -18,6 +20,7 @@ import org.jooq.Select;
 import org.jooq.Table;
 import org.jooq.WindowSpecification;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
 /** The checks that all that was staged is in the table. They share no query with a loader's. */
 final class StagedChecks {
@@ -25,29 +28,65 @@ final class StagedChecks {
   private final TableShape table;
   private final Table<?> all;
   private final Expected expected;
+  private final Measures measures;
+  private final List<Check> checks;
+  private final LongSupplier missing;
+  private @Nullable LongSupplier surplus;
 
-  StagedChecks(Vault vault, TableShape table, Table<?> all, Expected expected) {
+  /**
+   * Adds its counts to the measures, which must be those of the screening that gets its screens.
+   */
+  StagedChecks(Vault vault, TableShape table, Table<?> all, Expected expected, Measures measures) {
     this.vault = vault;
     this.table = table;
     this.all = all;
     this.expected = expected;
+    this.measures = measures;
+    Screen screen = isList() ? keys() : states();
+    this.checks = screen.checks();
+    this.missing = screen.suspects().apply(measures);
+  }
+
+  private boolean isList() {
+    return table.purpose() == TableSpec.Purpose.UNIQUE_LIST;
   }
 
   Screen screen() {
-    return table.purpose() == TableSpec.Purpose.UNIQUE_LIST ? keys() : states();
+    return new Screen(same -> missing, checks);
+  }
+
+  /** Returns whether a hub or link holds each staged key, and the zero key that stands for none. */
+  BooleanSupplier holdsKeys() {
+    if (!isList() || expected.keys().isEmpty()) {
+      return () -> false;
+    }
+    Field<Object> key = Sql.column(table.key().get(0).name());
+    LongSupplier ghosts =
+        measures.add(DSL.select(DSL.count()).from(all.as("t")).where(key.eq(vault.hash().zero())));
+    return () -> missing.getAsLong() == 0 && ghosts.getAsLong() > 0;
   }
 
   /**
-   * Returns a cheaper screen for the duplicate checks of a whole table, as after a first load. If
-   * the table has each of n staged keys, and beside its ghost only n rows, then it has none twice.
+   * Returns a cheaper screen for some checks of a whole table, as after a first load. If the table
+   * has each of n staged keys, and beside its ghost only n rows, then it has no other rows. So it
+   * has no key twice, and points at no parent key that was not staged.
    */
-  List<Screen> byCounting(List<Screen> duplicates) {
+  List<Screen> byCounting(List<Screen> screens) {
     List<StoredColumn> keys = Sql.all(table.key(), table.columns(StoredColumn.Use.IDENTITY));
     if (expected.keys().isEmpty()
         || keys.get(0).type() != null
         || table.is(SatelliteKind.MULTI_ACTIVE)) {
-      return duplicates;
+      return screens;
     }
+    LongSupplier others = surplus == null ? surplus(keys) : surplus;
+    surplus = others;
+    return List.of(
+        new Screen(
+            same -> () -> missing.getAsLong() + others.getAsLong(),
+            screens.stream().flatMap(screen -> screen.checks().stream()).toList()));
+  }
+
+  private LongSupplier surplus(List<StoredColumn> keys) {
     Condition ghost =
         DSL.and(
             keys.stream()
@@ -57,18 +96,11 @@ final class StagedChecks {
                             ? Sql.column(key.name()).eq(vault.hash().zero())
                             : Sql.column(key.name()).isNull())
                 .toList());
-    return List.of(
-        new Screen(
-            measures -> {
-              LongSupplier missing = screen().suspects().apply(measures);
-              LongSupplier rows = measures.count(all, Sql.always(true));
-              LongSupplier ghosts = measures.count(all, ghost);
-              return () ->
-                  missing.getAsLong()
-                      + Math.abs(rows.getAsLong() - expected.keys().getAsLong() - 1)
-                      + Math.abs(ghosts.getAsLong() - 1);
-            },
-            duplicates.stream().flatMap(screen -> screen.checks().stream()).toList()));
+    LongSupplier rows = measures.count(all, Sql.always(true));
+    LongSupplier ghosts = measures.add(DSL.select(DSL.count()).from(all.as("t")).where(ghost));
+    return () ->
+        Math.abs(rows.getAsLong() - expected.keys().getAsLong() - 1)
+            + Math.abs(ghosts.getAsLong() - 1);
   }
 
   /** One join clears both checks: each staged hash key is there, and stands for the staged key. */

@@ -81,6 +81,19 @@ final class TableChecks {
         Sql.count(orphanRows(parent)), List.of(orphansAmong(parent, DSL.noCondition())));
   }
 
+  /**
+   * Returns the same check, with a screen that reads no row of the parent.
+   *
+   * @param keys keys that the parent is known to hold, as it does the zero key
+   */
+  Screen orphans(String parent, Table<?> keys) {
+    Condition real = Sql.differs(Sql.column(MISSING.name()), vault.hash().zero());
+    Table<?> once = Vault.distinct(keys, vault.shape(parent).key()).asTable("p");
+    return Screen.of(
+        DSL.select(DSL.count()).from(unmatched(parent, once).asTable("u")).where(real),
+        List.of(orphansAmong(parent, DSL.noCondition())));
+  }
+
   /** Returns the check of those orphans whose batch id and load time meet a condition. */
   Check orphansAmong(String parent, Condition wanted) {
     return new Check(
@@ -95,6 +108,10 @@ final class TableChecks {
 
   /** Returns the missing parent key, batch id and load time of each orphan. */
   Select<Record> orphanRows(String parent) {
+    return unmatched(parent, vault.read(parent));
+  }
+
+  private Select<Record> unmatched(String parent, Table<?> keys) {
     String parentKey = vault.shape(parent).key().get(0).name();
     List<Select<Record>> byColumn = new ArrayList<>();
     table
@@ -110,7 +127,7 @@ final class TableChecks {
                             Sql.column("c", Metadata.BATCH_ID),
                             Sql.column("c", Metadata.LOAD_TS))
                         .from((added == null ? all : added).as("c"))
-                        .leftJoin(vault.read(parent).as("p"))
+                        .leftJoin(keys.as("p"))
                         .on(match.eq(key))
                         .where(match.isNull()));
               }

@@ -55,7 +55,7 @@ final class TableDdl {
                 new TableSpec(
                     layout.write(table.name()),
                     table.purpose(),
-                    table.columns().stream().map(this::spec).toList(),
+                    table.columns().stream().map(column -> spec(table, column)).toList(),
                     StoredColumn.names(table.key()))));
     layout
         .streams(table)
@@ -97,7 +97,7 @@ final class TableDdl {
   }
 
   String addColumn(TableShape table, StoredColumn column) {
-    return ddl.addColumn(layout.write(table.name()), spec(column));
+    return ddl.addColumn(layout.write(table.name()), spec(table, column));
   }
 
   /** Returns the statements that make a table's overlay, history and current views. */
@@ -126,7 +126,7 @@ final class TableDdl {
     return ddl.createView(layout.read(name), sql.render(query));
   }
 
-  private TableSpec.ColumnSpec spec(StoredColumn column) {
-    return new TableSpec.ColumnSpec(column.name(), vault.type(column));
+  private TableSpec.ColumnSpec spec(TableShape table, StoredColumn column) {
+    return new TableSpec.ColumnSpec(column.name(), vault.type(column), table.isScattered(column));
   }
 }

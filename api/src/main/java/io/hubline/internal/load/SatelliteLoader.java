@@ -128,10 +128,14 @@ final class SatelliteLoader implements Loader {
     Measures measures = new Measures(vault.sql());
     LongSupplier all =
         unique ? () -> load.profile().staged(satellite) : measures.add(Sql.count(sightings()));
-    LongSupplier series = unique ? all : measures.add(Sql.count(Vault.distinct(rows, table.key())));
-    boolean canConflict =
-        is(SatelliteKind.NON_HISTORIZED) || !(unique || is(SatelliteKind.MULTI_ACTIVE));
-    LongSupplier conflicting = canConflict ? measures.add(Sql.count(conflicts())) : () -> 0;
+    OptionalLong known = load.profile().series(satellite);
+    LongSupplier series = all;
+    if (!unique) {
+      series =
+          known.isPresent()
+              ? known::getAsLong
+              : measures.add(Sql.count(Vault.distinct(rows, table.key())));
+    }
     LongSupplier states = measures.add(countStored(table.name(), vault.isReal("t")));
     LongSupplier laterStates =
         measures.add(countStored(table.name(), load.isRecent("t").and(vault.isReal("t"))));
@@ -142,9 +146,15 @@ final class SatelliteLoader implements Loader {
     stored = states.getAsLong() > 0;
     recentStates = laterStates.getAsLong() > 0;
     recentSeen = laterSeen.getAsLong() > 0;
-    if (conflicting.getAsLong() > 0) {
+    boolean canConflict =
+        is(SatelliteKind.NON_HISTORIZED) || !(onePerSeries || is(SatelliteKind.MULTI_ACTIVE));
+    if (canConflict && count(session, conflicts()) > 0) {
       quarantine(session);
     }
+  }
+
+  private long count(Session session, Select<?> query) {
+    return session.query(vault.sql().render(Sql.count(query))).number(0, 0);
   }
 
   /** Counts to one at most, so that an engine can stop at the first row. */
@@ -162,13 +172,7 @@ final class SatelliteLoader implements Loader {
 
   private void quarantine(Session session) {
     if (!load.source().quarantinesConflicts()) {
-      long keys =
-          session
-              .query(
-                  vault
-                      .sql()
-                      .render(Sql.count(Vault.distinct(conflicts().asTable("c"), table.key()))))
-              .number(0, 0);
+      long keys = count(session, Vault.distinct(conflicts().asTable("c"), table.key()));
       throw load.refusal(
           "conflict in "
               + table.name()

@@ -13,6 +13,8 @@ import io.hubline.internal.sql.Sql;
 import io.hubline.spi.Session;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -24,6 +26,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.jooq.Field;
+import org.jooq.Table;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,7 @@ public final class Profile {
 
   private final Stage stage;
   private final Map<String, Field<?>> aggregates = new LinkedHashMap<>();
+  private final Map<String, Field<?>> distinctCounts = new LinkedHashMap<>();
   private final Map<String, @Nullable Object> values = new HashMap<>();
 
   public Profile(Stage stage, boolean withFingerprint) {
@@ -58,7 +62,7 @@ public final class Profile {
         .forEach(name -> aggregates.put(NULLS + name, Sql.countIf(Stage.column(name).isNull())));
     for (Role role : source.keys().keySet()) {
       aggregates.put(STAGED + role.name(), Sql.countIf(hash.isPresent(stage.hashKey(role))));
-      aggregates.put(DISTINCT + role.name(), DSL.countDistinct(stage.hashKey(role)));
+      distinctCounts.put(DISTINCT + role.name(), DSL.countDistinct(stage.hashKey(role)));
     }
     source
         .links()
@@ -88,17 +92,29 @@ public final class Profile {
     return "table " + target.table();
   }
 
-  /** Returns the one statement that scans the stage. */
+  /**
+   * Returns the one statement that scans the stage. Each distinct count has a scan of its own:
+   * among other aggregates, Spark would carry those along with every key.
+   */
   public String statement() {
-    return stage
-        .vault()
-        .sql()
-        .render(DSL.select(Sql.numbered(aggregates.values())).from(stage.table()));
+    Table<?> row = scan(aggregates.values(), "totals");
+    int place = 0;
+    for (Field<?> count : distinctCounts.values()) {
+      row = row.crossJoin(scan(List.of(count), "keys_" + place++));
+    }
+    return stage.vault().sql().render(DSL.select(DSL.asterisk()).from(row));
+  }
+
+  private Table<?> scan(Collection<Field<?>> fields, String alias) {
+    List<Field<?>> named = new ArrayList<>();
+    fields.forEach(field -> named.add(field.as(alias + "_" + named.size())));
+    return DSL.select(named).from(stage.table()).asTable(alias);
   }
 
   void take(Session session) {
     Iterator<@Nullable Object> row = session.query(statement()).values().get(0).iterator();
-    aggregates.keySet().forEach(name -> values.put(name, row.next()));
+    Sql.all(aggregates.keySet(), distinctCounts.keySet())
+        .forEach(name -> values.put(name, row.next()));
   }
 
   private long number(String name) {
@@ -156,6 +172,16 @@ public final class Profile {
   private long distinct(Role role) {
     boolean someMissing = number(STAGED + role.name()) < rows();
     return number(DISTINCT + role.name()) - (someMissing ? 1 : 0);
+  }
+
+  /** Returns how many different series go to a satellite, if the scan has shown that. */
+  public OptionalLong series(Satellite satellite) {
+    Role role = satellite.parentRole();
+    return role != null
+            && satellite.dependentKey().isEmpty()
+            && staged(satellite) == number(STAGED + role.name())
+        ? OptionalLong.of(distinct(role))
+        : OptionalLong.empty();
   }
 
   /** Returns whether the scan has shown that no two rows share a satellite's parent key. */

@@ -2,6 +2,7 @@ package io.hubline.internal.vault;
 
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Column;
+import io.hubline.internal.model.Metadata;
 import io.hubline.spi.TableSpec.Purpose;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,17 @@ public record TableShape(
   /** Returns whether this is a satellite of that kind. */
   public boolean is(SatelliteKind kind) {
     return kind.toString().equals(traits.get(KIND));
+  }
+
+  /** Returns whether a column tends to have another value in every row. */
+  public boolean isScattered(StoredColumn column) {
+    if (isHub() && columns(StoredColumn.Use.IDENTITY).equals(List.of(column))) {
+      return true;
+    }
+    boolean ofFlag =
+        column.name().equals(Metadata.HASHDIFF)
+            && (is(SatelliteKind.EFFECTIVITY) || is(SatelliteKind.STATUS));
+    return isTarget() && column.type() == null && !ofFlag;
   }
 
   public List<String> parentTables() {

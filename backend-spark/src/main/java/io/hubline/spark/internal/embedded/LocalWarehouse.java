@@ -155,6 +155,10 @@ public final class LocalWarehouse {
         Map.entry("spark.broadcast.blockSize", "64k"),
         Map.entry("spark.broadcast.compress", "false"),
         Map.entry("spark.locality.wait", "0"),
+        // What is shuffled is mostly hashes, which do not compress, and it crosses no network.
+        Map.entry("spark.shuffle.compress", "false"),
+        // Sorting by a binary key is slow, so a partition that fits in memory is hashed instead.
+        Map.entry("spark.sql.adaptive.maxShuffledHashJoinLocalMapThreshold", "64m"),
         // The default page is tens of megabytes, zeroed for every sort and aggregate.
         Map.entry("spark.buffer.pageSize", "1m"),
         Map.entry("spark.hadoop.fs.file.impl", PlainFileSystem.class.getName()),

@@ -16,6 +16,8 @@ final class IcebergDdl extends SparkDdl {
   /** Holds no rows. Its properties are the claims on the schema's locks. */
   static final String LOCK_TABLE = "hubline_locks";
 
+  private static final String DICTIONARY = "write.parquet.dict-encoding-enabled.column.";
+
   private static final Map<String, String> EVERY_TABLE =
       Map.of(
           "format-version", "2",
@@ -58,6 +60,9 @@ final class IcebergDdl extends SparkDdl {
     if (table.purpose() == TableSpec.Purpose.UNIQUE_LIST) {
       properties.putAll(UNIQUE_LIST);
     }
+    table.columns().stream()
+        .filter(TableSpec.ColumnSpec::scattered)
+        .forEach(column -> properties.put(DICTIONARY + column.name(), "false"));
     String partitioning =
         switch (table.purpose()) {
           case SIGHTINGS -> byMonth(table, "applied_ts");
