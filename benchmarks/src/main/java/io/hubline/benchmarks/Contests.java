@@ -6,6 +6,7 @@ import io.hubline.benchmarks.harness.Settings;
 import io.hubline.benchmarks.load.LoadContests;
 import io.hubline.benchmarks.parts.CondensingForms;
 import io.hubline.benchmarks.parts.EngineHashing;
+import io.hubline.benchmarks.parts.JavaHashing;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,6 +24,9 @@ final class Contests {
     }
     all.addAll(EnvironmentContests.contests(settings));
     all.addAll(EngineHashing.contests(settings));
+    if (settings.isLocal()) {
+      all.addAll(JavaHashing.contests(settings));
+    }
     all.addAll(CondensingForms.contests(settings));
     return all;
   }

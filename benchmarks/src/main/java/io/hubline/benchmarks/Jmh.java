@@ -2,7 +2,6 @@ package io.hubline.benchmarks;
 
 import io.hubline.benchmarks.harness.Contest;
 import io.hubline.benchmarks.harness.Settings;
-import io.hubline.benchmarks.parts.JavaHashing;
 import io.hubline.benchmarks.report.Comparison;
 import io.hubline.internal.sql.Sql;
 import java.io.FileOutputStream;
@@ -15,7 +14,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.results.RunResult;
@@ -53,36 +51,13 @@ final class Jmh {
                 .measurementIterations(settings.rounds() * contest.variants().size()))
             .iterator()
             .next();
-    Comparison comparison = new Comparison(contest.name(), contest.title(), "ms", contest.ratios());
+    Comparison comparison = new Comparison(contest.name(), contest.title(), contest.ratios());
     int iteration = 0;
     for (IterationResult shot : iterations(result)) {
       Map<String, Double> details = new HashMap<>();
       shot.getSecondaryResults().forEach((label, detail) -> details.put(label, detail.getScore()));
       comparison.add(contest.turn(iteration++).name(), shot.getPrimaryResult().getScore(), details);
     }
-    return comparison;
-  }
-
-  Comparison timeJavaHashing() throws RunnerException, IOException {
-    TimeValue time = TimeValue.milliseconds(settings.quick() ? 150 : 500);
-    Collection<RunResult> results =
-        run(
-            options(JavaHashing.class)
-                .warmupIterations(settings.rounds() + 1)
-                .warmupTime(time)
-                .measurementIterations(settings.rounds())
-                .measurementTime(time));
-    Map<String, RunResult> byName = new TreeMap<>();
-    for (RunResult result : results) {
-      byName.put(JavaHashing.variant(result.getParams()), result);
-    }
-    Comparison comparison =
-        new Comparison(
-            JavaHashing.NAME, "Hashing in Java, for each hash", "ns", JavaHashing.ratios());
-    byName.forEach(
-        (name, result) ->
-            iterations(result)
-                .forEach(one -> comparison.add(name, one.getPrimaryResult().getScore(), Map.of())));
     return comparison;
   }
 

@@ -1,16 +1,16 @@
 package io.hubline.benchmarks;
 
 import io.hubline.RefusedException;
+import io.hubline.benchmarks.harness.Contest;
 import io.hubline.benchmarks.harness.Folders;
 import io.hubline.benchmarks.harness.Settings;
-import io.hubline.benchmarks.parts.JavaHashing;
-import io.hubline.benchmarks.report.Comparison;
 import io.hubline.benchmarks.report.Report;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,13 +116,13 @@ public final class Main implements Callable<Integer> {
     try {
       Settings settings = settings(scratch);
       Path log = results.resolve("jmh.log");
-      Map<String, Timing> selected = select(settings, new Jmh(settings, log));
+      Map<String, Contest> selected = select(settings);
       if (list) {
         selected.keySet().forEach(console::println);
         return 0;
       }
       Files.deleteIfExists(log);
-      return run(selected, new Report(settings, results), log);
+      return run(selected.values(), new Jmh(settings, log), new Report(settings, results), log);
     } finally {
       Folders.delete(scratch);
     }
@@ -141,16 +141,9 @@ public final class Main implements Callable<Integer> {
         database, size, times, quick, scratch.toString(), root, model, List.copyOf(loads));
   }
 
-  private interface Timing {
-    Comparison take() throws RunnerException, IOException;
-  }
-
-  private Map<String, Timing> select(Settings settings, Jmh jmh) {
-    Map<String, Timing> all = new LinkedHashMap<>();
-    Contests.all(settings).forEach(contest -> all.put(contest.name(), () -> jmh.time(contest)));
-    if (settings.isLocal() && model.isEmpty()) {
-      all.put(JavaHashing.NAME, jmh::timeJavaHashing);
-    }
+  private Map<String, Contest> select(Settings settings) {
+    Map<String, Contest> all = new LinkedHashMap<>();
+    Contests.all(settings).forEach(contest -> all.put(contest.name(), contest));
     for (String wanted : only) {
       if (all.keySet().stream().noneMatch(name -> selects(wanted, name))) {
         throw new RefusedException(
@@ -170,15 +163,16 @@ public final class Main implements Callable<Integer> {
     return (name + "-").startsWith(wanted + "-");
   }
 
-  private int run(Map<String, Timing> selected, Report report, Path log) throws IOException {
+  private int run(Collection<Contest> selected, Jmh jmh, Report report, Path log)
+      throws IOException {
     console.print(report.heading());
     int exit = 0;
-    for (Map.Entry<String, Timing> benchmark : selected.entrySet()) {
-      System.err.println("Running " + benchmark.getKey() + "...");
+    for (Contest contest : selected) {
+      System.err.println("Running " + contest.name() + "...");
       try {
-        console.print(report.add(benchmark.getValue().take()));
+        console.print(report.add(jmh.time(contest)));
       } catch (RunnerException failure) {
-        console.print(report.addFailure(benchmark.getKey(), reason(failure) + "; see " + log));
+        console.print(report.addFailure(contest.name(), reason(failure) + "; see " + log));
         exit = 1;
       }
     }

@@ -78,8 +78,7 @@ class BenchmarksTest {
 
   @Test
   void aRatioIsTheMedianOfEachRoundsOwn(@TempDir Path out) throws IOException {
-    Comparison comparison =
-        new Comparison("c", "a < b", "ms", List.of(Ratio.of("a", "b").atMost(1.5)));
+    Comparison comparison = new Comparison("c", "a < b", List.of(Ratio.of("a", "b").atMost(1.5)));
     for (double[] round : new double[][] {{2, 1}, {4, 4}, {16, 8}}) {
       comparison.add("a", round[0], Map.of());
       comparison.add("b", round[1], Map.of());
@@ -143,7 +142,8 @@ class BenchmarksTest {
   @Test
   void benchmarksAreSelectedByTheStartOfTheirName(@TempDir Path out) {
     assertThat(run("--list", "--only", "hash", "--out", out.toString())).isZero();
-    assertThat(console.toString(UTF_8).lines()).containsExactly("hash-engine", "hash-java");
+    assertThat(console.toString(UTF_8).lines())
+        .containsExactly("hash-engine", "hash-java-md5", "hash-java-sha1", "hash-java-sha256");
     assertThat(run("--only", "has", "--out", out.toString())).isEqualTo(2);
   }
 

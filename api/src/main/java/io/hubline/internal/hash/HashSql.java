@@ -46,19 +46,14 @@ public final class HashSql {
     return functions.hex(algorithm, hash);
   }
 
-  /** Returns a value as a key part: its text, trimmed, perhaps upper-cased, and NULL if blank. */
-  public Field<?> treat(Field<?> value, ColumnType type, boolean keepsCase) {
-    return treatTrimmed(trimmed(value, type), type, keepsCase);
-  }
-
-  /** Returns the first half of {@link #treat}. The second names its result several times. */
+  /** Returns a value's text, trimmed: the first of the two steps that make it a key part. */
   public Field<?> trimmed(Field<?> value, ColumnType type) {
     return type.equals(ColumnType.TEXT)
         ? functions.trim(value, KeyTreatment.PADDING)
         : functions.text(value, type);
   }
 
-  /** Returns the second half of {@link #treat}. */
+  /** Returns a {@link #trimmed} text, perhaps upper-cased, and NULL if blank. Names it often. */
   public Field<?> treatTrimmed(Field<?> text, ColumnType type, boolean keepsCase) {
     return switch (type.kind()) {
       case TEXT, BOOLEAN, BINARY ->

@@ -49,7 +49,16 @@ final class Baseline extends SqlLoading {
       """;
 
   Baseline(Workload workload, Settings settings) {
-    super("baseline", workload, settings);
+    this("baseline", workload, settings, PlainHashes.Recipe.GENERATED);
+  }
+
+  private Baseline(String name, Workload workload, Settings settings, PlainHashes.Recipe recipe) {
+    super(name, workload, settings, recipe);
+  }
+
+  /** Returns the same statements over the floor's cheaper hashes. */
+  static Baseline lean(Workload workload, Settings settings) {
+    return new Baseline("lean baseline", workload, settings, PlainHashes.Recipe.LEAN);
   }
 
   @Override

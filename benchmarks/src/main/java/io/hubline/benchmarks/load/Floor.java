@@ -18,7 +18,8 @@ final class Floor extends SqlLoading {
     super(
         name,
         Workload.first(workload.name(), workload.model(), workload.timed().apply(0)),
-        settings);
+        settings,
+        PlainHashes.Recipe.LEAN);
   }
 
   static String rowsRead(Workload workload) {

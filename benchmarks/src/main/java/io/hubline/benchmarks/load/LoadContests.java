@@ -90,14 +90,16 @@ public final class LoadContests {
     Variant csv = hubline("Hubline, CSV", orders.firstAsCsv());
     Variant floor = new Floor(FLOOR, orders.first(), settings);
     Variant baseline = new Baseline(orders.first(), settings);
+    Variant lean = Baseline.lean(orders.first(), settings);
     boolean targeted = duckDb || settings.engine().equals("spark");
     return new Contest(
         "load-first",
         "First load",
-        List.of(hubline, csv, floor, baseline),
+        List.of(hubline, csv, floor, baseline, lean),
         List.of(
             Ratio.of(hubline, floor).atMost(duckDb ? 1.75 : 3).when(targeted),
             Ratio.of(baseline, hubline).atLeast(duckDb ? 1.6 : 1).when(targeted),
+            Ratio.of(lean, hubline),
             Ratio.of(csv, hubline).atMost(2).when(duckDb)));
   }
 

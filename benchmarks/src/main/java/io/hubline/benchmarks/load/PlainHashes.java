@@ -20,8 +20,18 @@ final class PlainHashes {
   private final Sql sql;
   private final Source source;
   private final HashAlgorithm algorithm;
+  private final Recipe recipe;
 
-  PlainHashes(Sql sql, Source source, HashAlgorithm algorithm) {
+  /** How a column becomes a part of what is hashed. */
+  enum Recipe {
+    /** Only keys are trimmed and upper-cased. */
+    LEAN,
+    /** As dbt's packages do: every column is, and a blank one becomes a placeholder. */
+    GENERATED
+  }
+
+  PlainHashes(Sql sql, Source source, HashAlgorithm algorithm, Recipe recipe) {
+    this.recipe = recipe;
     this.sql = sql;
     this.source = source;
     this.algorithm = algorithm;
@@ -40,7 +50,7 @@ final class PlainHashes {
     }
     for (Satellite satellite : source.satellites()) {
       fields.add(
-          digest(satellite.payload().stream().map(column -> text(column.name())).toList())
+          digest(satellite.payload().stream().map(column -> payload(column.name())).toList())
               .as(hashdiff(satellite)));
     }
     return sql.render(DSL.select(fields).from(input.as("i")));
@@ -52,6 +62,16 @@ final class PlainHashes {
 
   Field<Object> treated(String column) {
     return DSL.field("upper(trim({0}))", text(column));
+  }
+
+  private Field<Object> payload(String column) {
+    return recipe == Recipe.LEAN ? text(column) : treated(column);
+  }
+
+  private Field<Object> piece(Field<?> text) {
+    return recipe == Recipe.LEAN
+        ? Sql.coalesce(text, sql.literal(""))
+        : Sql.coalesce(DSL.field("nullif({0}, {1})", text, sql.literal("")), sql.literal("^^"));
   }
 
   private Field<?> key(List<String> columns) {
@@ -71,7 +91,7 @@ final class PlainHashes {
       if (!pieces.isEmpty()) {
         pieces.add(sql.literal("||"));
       }
-      pieces.add(Sql.coalesce(text, sql.literal("")));
+      pieces.add(piece(text));
     }
     Field<?> joined =
         pieces.size() <= 1

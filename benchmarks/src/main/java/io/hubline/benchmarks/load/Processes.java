@@ -61,7 +61,8 @@ final class Processes {
       @Override
       List<String> command(Source source, Path file) throws URISyntaxException {
         String stage =
-            new PlainHashes(scratch().sql(), source, workload.definition().hash())
+            new PlainHashes(
+                    scratch().sql(), source, workload.definition().hash(), PlainHashes.Recipe.LEAN)
                 .stage(Verbatim.table("read_parquet(" + DataFiles.literal(file) + ")"));
         return List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),

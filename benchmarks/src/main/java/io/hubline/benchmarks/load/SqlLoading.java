@@ -11,8 +11,11 @@ import java.util.Set;
 
 /** A variant that runs its own SQL over each file's hashed rows. */
 abstract class SqlLoading extends Loading {
-  SqlLoading(String name, Workload workload, Settings settings) {
+  private final PlainHashes.Recipe recipe;
+
+  SqlLoading(String name, Workload workload, Settings settings, PlainHashes.Recipe recipe) {
     super(name, workload, () -> new Scratch(settings));
+    this.recipe = recipe;
   }
 
   /** Writes a batch, given the query that reads and hashes it. */
@@ -41,6 +44,6 @@ abstract class SqlLoading extends Loading {
   }
 
   final PlainHashes hashes(Source source) {
-    return new PlainHashes(scratch().sql(), source, workload.definition().hash());
+    return new PlainHashes(scratch().sql(), source, workload.definition().hash(), recipe);
   }
 }

@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jooq.Field;
@@ -88,19 +89,21 @@ public final class EngineHashing {
       List<Column> payload = names.stream().map(name -> new Column(name, ColumnType.TEXT)).toList();
       return sql.render(DSL.select(hash.hashdiff(payload).as("hashed")).from(staged));
     }
+    Table<?> trimmed = layer(staged, names, column -> hash.trimmed(column, ColumnType.TEXT));
     Table<?> treated =
-        DSL.select(
-                names.stream()
-                    .map(name -> hash.treat(Sql.column(name), ColumnType.TEXT, false).as(name))
-                    .toList())
-            .from(staged)
-            .asTable("t");
+        layer(trimmed, names, column -> hash.treatTrimmed(column, ColumnType.TEXT, false));
     List<Field<?>> parts = Sql.columns(names);
     Field<?> key =
         hash.key(
             parts.stream().map(part -> new HashSql.Part(part, true)).toList(),
             DSL.or(parts.stream().map(Field::isNotNull).toList()));
     return sql.render(DSL.select(key.as("hashed")).from(treated));
+  }
+
+  private static Table<?> layer(Table<?> rows, Set<String> names, UnaryOperator<Field<?>> change) {
+    return DSL.select(names.stream().map(name -> change.apply(Sql.column(name)).as(name)).toList())
+        .from(rows)
+        .asTable("t");
   }
 
   /** Adds up the start of every hash. */

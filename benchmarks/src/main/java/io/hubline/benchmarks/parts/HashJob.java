@@ -31,6 +31,10 @@ public enum HashJob {
     return key;
   }
 
+  boolean isAsciiKey() {
+    return key && ascii;
+  }
+
   String label(HashAlgorithm algorithm) {
     return (key ? "key" : "hashdiff")
         + " of "

@@ -2,92 +2,154 @@ package io.hubline.benchmarks.parts;
 
 import io.hubline.HashAlgorithm;
 import io.hubline.Hasher;
+import io.hubline.benchmarks.harness.Contest;
 import io.hubline.benchmarks.harness.Ratio;
+import io.hubline.benchmarks.harness.Settings;
+import io.hubline.benchmarks.harness.Variant;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.infra.BenchmarkParams;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The Java hasher, beside {@link MessageDigest} on bytes that are already treated and joined. */
-@State(Scope.Thread)
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@SuppressWarnings("NullAway.Init") // JMH calls the set-up method.
-public class JavaHashing {
-  public static final String NAME = "hash-java";
-
+public final class JavaHashing {
+  /** The values are few, and hashed over and over, so that no variant waits for memory. */
   private static final int VALUES = 1024;
+
   private static final double TARGET_RATE = 0.7;
 
-  @Param public HashAlgorithm algorithm;
-  @Param public HashJob job;
+  private JavaHashing() {}
 
-  private final Object[][] values = new Object[VALUES][];
-  private final byte[][] readyMade = new byte[VALUES][];
-  private Hasher hasher;
-  private MessageDigest digest;
-  private int next;
-
-  @Setup
-  public void verify() throws NoSuchAlgorithmException {
-    hasher = Hasher.of(algorithm);
-    digest = MessageDigest.getInstance(algorithm.name().replace("SHA", "SHA-"));
-    for (int i = 0; i < VALUES; i++) {
-      List<String> parts = job.values(i);
-      values[i] = parts.toArray();
-      String joined = String.join("||", parts);
-      readyMade[i] =
-          (job.isKey() ? joined.toUpperCase(Locale.ROOT) : joined).getBytes(StandardCharsets.UTF_8);
-      if (!Arrays.equals(job.hash(hasher, values[i]), digest.digest(readyMade[i]))) {
-        throw new IllegalStateException("The hasher and MessageDigest differ on " + parts);
-      }
-    }
+  /** Returns a contest for each algorithm, as a JVM that serves a vault uses only one. */
+  public static List<Contest> contests(Settings settings) {
+    return Stream.of(HashAlgorithm.values()).map(hash -> contest(hash, settings.rows())).toList();
   }
 
-  @Benchmark
-  public byte[] hubline() {
-    return job.hash(hasher, values[next++ & (VALUES - 1)]);
-  }
-
-  @Benchmark
-  public byte[] messageDigest() {
-    return digest.digest(readyMade[next++ & (VALUES - 1)]);
-  }
-
-  public static String variant(BenchmarkParams params) {
-    return variant(
-        HashJob.valueOf(params.getParam("job")),
-        HashAlgorithm.valueOf(params.getParam("algorithm")),
-        params.getBenchmark().endsWith("hubline"));
-  }
-
-  private static String variant(HashJob job, HashAlgorithm algorithm, boolean hubline) {
-    return job.label(algorithm) + (hubline ? ", Hubline" : ", digest alone");
-  }
-
-  public static List<Ratio> ratios() {
+  private static Contest contest(HashAlgorithm algorithm, int rows) {
+    List<Variant> variants = new ArrayList<>();
     List<Ratio> ratios = new ArrayList<>();
     for (HashJob job : HashJob.values()) {
-      for (HashAlgorithm algorithm : HashAlgorithm.values()) {
-        ratios.add(
-            Ratio.of(variant(job, algorithm, false), variant(job, algorithm, true))
-                .atLeast(TARGET_RATE)
-                .when(job == HashJob.KEY));
+      Variant hubline = new ByHasher(job, algorithm, rows);
+      Variant digest = new ByDigest(job, algorithm, rows);
+      variants.addAll(List.of(hubline, digest));
+      ratios.add(Ratio.of(digest, hubline).atLeast(TARGET_RATE).when(job.isAsciiKey()));
+    }
+    return new Contest(
+        "hash-java-" + algorithm, "Hashing every row in Java, " + algorithm, variants, ratios);
+  }
+
+  /** Adds up the start of every hash, which also keeps the JVM from skipping the work. */
+  private abstract static class Summing implements Variant {
+    final HashJob job;
+    final HashAlgorithm algorithm;
+    private final int rows;
+    private long sum;
+
+    Summing(HashJob job, HashAlgorithm algorithm, int rows) {
+      this.job = job;
+      this.algorithm = algorithm;
+      this.rows = rows;
+    }
+
+    /** Returns the sum of the first values' hashes. */
+    abstract long sum(int values);
+
+    static long start(byte[] hash) {
+      return ByteBuffer.wrap(hash).getLong();
+    }
+
+    Stream<List<String>> values() {
+      return IntStream.range(0, VALUES).mapToObj(job::values);
+    }
+
+    @Override
+    public void run() {
+      sum = 0;
+      for (int left = rows; left > 0; left -= VALUES) {
+        sum += sum(Math.min(left, VALUES));
       }
     }
-    return ratios;
+
+    @Override
+    public Map<String, String> outcome() {
+      return Map.of(job.name(), Long.toString(sum));
+    }
+
+    @Override
+    public boolean usesThisJvm() {
+      return false;
+    }
+  }
+
+  private static final class ByHasher extends Summing {
+    private Object[][] parts = {};
+
+    ByHasher(HashJob job, HashAlgorithm algorithm, int rows) {
+      super(job, algorithm, rows);
+    }
+
+    @Override
+    public String name() {
+      return job.label(algorithm) + ", Hubline";
+    }
+
+    @Override
+    public void prepare() {
+      parts = values().map(List::toArray).toArray(Object[][]::new);
+    }
+
+    @Override
+    long sum(int values) {
+      Hasher hasher = Hasher.of(algorithm);
+      long sum = 0;
+      for (int i = 0; i < values; i++) {
+        sum += start(job.hash(hasher, parts[i]));
+      }
+      return sum;
+    }
+  }
+
+  private static final class ByDigest extends Summing {
+    private final MessageDigest digest;
+    private byte[][] readyMade = {};
+
+    ByDigest(HashJob job, HashAlgorithm algorithm, int rows) {
+      super(job, algorithm, rows);
+      try {
+        digest = MessageDigest.getInstance(algorithm.name().replace("SHA", "SHA-"));
+      } catch (NoSuchAlgorithmException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+
+    @Override
+    public String name() {
+      return job.label(algorithm) + ", digest alone";
+    }
+
+    @Override
+    public void prepare() {
+      readyMade =
+          values()
+              .map(parts -> String.join("||", parts))
+              .map(text -> job.isKey() ? text.toUpperCase(Locale.ROOT) : text)
+              .map(text -> text.getBytes(StandardCharsets.UTF_8))
+              .toArray(byte[][]::new);
+    }
+
+    @Override
+    long sum(int values) {
+      long sum = 0;
+      for (int i = 0; i < values; i++) {
+        sum += start(digest.digest(readyMade[i]));
+      }
+      return sum;
+    }
   }
 }

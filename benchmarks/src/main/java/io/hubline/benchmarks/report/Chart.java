@@ -54,8 +54,8 @@ final class Chart {
           "<path d='M%.1f %dH%.1f' stroke='black'/>",
           LABELS + time.min() * scale, y - 4, LABELS + time.max() * scale);
       add(
-          "<text x='%.1f' y='%d'>%s %s</text>",
-          LABELS + time.max() * scale + 6, y, Spread.text(time.median()), comparison.unit);
+          "<text x='%.1f' y='%d'>%s ms</text>",
+          LABELS + time.max() * scale + 6, y, Spread.text(time.median()));
     }
   }
 

@@ -19,16 +19,16 @@ public final class Comparison {
 
   final String name;
   final String title;
-  final String unit;
+
   final List<Ratio> ratios;
   private final Map<String, List<Shot>> shots = new LinkedHashMap<>();
 
   private record Shot(double time, Map<String, Double> details) {}
 
-  public Comparison(String name, String title, String unit, List<Ratio> ratios) {
+  public Comparison(String name, String title, List<Ratio> ratios) {
     this.name = name;
     this.title = title;
-    this.unit = unit;
+
     this.ratios = ratios;
   }
 

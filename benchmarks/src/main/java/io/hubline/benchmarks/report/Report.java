@@ -48,7 +48,7 @@ public final class Report {
     comparisons.add(comparison);
     List<String> details = comparison.details();
     List<List<String>> times = new ArrayList<>();
-    times.add(Sql.all(List.of("Variant", comparison.unit, "range"), details));
+    times.add(Sql.all(List.of("Variant", "ms", "range"), details));
     for (String variant : comparison.variants()) {
       Spread time = comparison.time(variant);
       times.add(

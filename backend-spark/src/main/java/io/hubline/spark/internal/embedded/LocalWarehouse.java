@@ -123,6 +123,7 @@ public final class LocalWarehouse {
                 extensions -> {
                   new IcebergSparkSessionExtensions().apply(extensions);
                   extensions.injectColumnar(session -> new OneTask(session));
+                  extensions.injectColumnar(session -> new ReusedCode(session));
                   return BoxedUnit.UNIT;
                 })
             .create();
@@ -155,6 +156,8 @@ public final class LocalWarehouse {
         Map.entry("spark.broadcast.blockSize", "64k"),
         Map.entry("spark.broadcast.compress", "false"),
         Map.entry("spark.locality.wait", "0"),
+        // One load generates more classes than the default of 100, so the next would reuse none.
+        Map.entry("spark.sql.codegen.cache.maxEntries", "1000"),
         // What is shuffled is mostly hashes, which do not compress, and it crosses no network.
         Map.entry("spark.shuffle.compress", "false"),
         // Sorting by a binary key is slow, so a partition that fits in memory is hashed instead.
