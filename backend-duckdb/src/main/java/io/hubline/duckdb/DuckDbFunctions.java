@@ -18,6 +18,14 @@ import org.jooq.impl.DSL;
 final class DuckDbFunctions implements Functions {
   private static final DuckDbSyntax SYNTAX = DuckDbSyntax.INSTANCE;
 
+  /**
+   * What no version of Unicode gives a case: ASCII but for its letters, common signs, the scripts
+   * from Hebrew to Myanmar, and those of China, Japan and Korea.
+   */
+  private static final String CASELESS =
+      "\\x00-@\\[-`{-\\xb4\\xb6-\\xbf\\x{590}-\\x{109f}\\x{2000}-\\x{20cf}"
+          + "\\x{2e80}-\\x{a4cf}\\x{ac00}-\\x{d7a3}";
+
   private static Field<Object> literal(String text) {
     return Verbatim.field(SYNTAX.literal(text));
   }
@@ -99,12 +107,23 @@ final class DuckDbFunctions implements Functions {
     return DSL.field("rtrim({0}, {1})", text, literal(characters));
   }
 
-  /** Translating is thirty times slower than {@code upper}, which is right for ASCII alone. */
+  /**
+   * Translating takes ten microseconds a row, so it is left for the texts that {@code upper} might
+   * get wrong. That is right for a table's letters if Unicode pairs them too, and for ß once put
+   * back.
+   */
   @Override
   public Field<?> upperCase(Field<?> text, String from, String to) {
+    StringBuilder harmless = new StringBuilder(CASELESS + "ß");
+    for (int i = 0; i < from.length(); i++) {
+      if (Character.toUpperCase(from.charAt(i)) == to.charAt(i)) {
+        harmless.append(from.charAt(i)).append(to.charAt(i));
+      }
+    }
     return DSL.field(
-        "case when strlen({0}) = length({0}) then upper({0}) else translate({0}, {1}, {2}) end",
-        text, literal(from), literal(to));
+        "case when strlen({0}) = length({0}) then upper({0})"
+            + " when {3} then replace(upper({0}), 'ẞ', 'ß') else translate({0}, {1}, {2}) end",
+        text, literal(from), literal(to), matches(text, "[" + harmless + "]*"));
   }
 
   @Override
