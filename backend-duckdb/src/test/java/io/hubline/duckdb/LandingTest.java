@@ -65,6 +65,20 @@ class LandingTest extends OnAFile {
   }
 
   @Test
+  void aFileFailsIfThePendingBatchBeforeItFailsACheck() {
+    sql("insert into landed values (1, 'old'), (1, 'wrong')");
+    assertThatThrownBy(() -> drain(TIERS)).hasMessageContaining("conflict");
+    sql("delete from v.hubline_stage_s where tier = 'wrong'");
+    sql("insert into v.hub_c select uuid(), '1', load_ts, 'other', 'other' from v.hub_c");
+
+    LoadReport report = load(TIERS, "select 2 as id, 'new' as tier");
+
+    assertThat(report.failures())
+        .extracting(failure -> failure.table() + " " + failure.check())
+        .containsExactly("hub_c duplicate_business_key");
+  }
+
+  @Test
   void theEndOfARefilledExtractIsNotTakenForAllOfIt() {
     sql("insert into landed values (1, 'a'), (2, 'a')");
     drain(ROSTER);

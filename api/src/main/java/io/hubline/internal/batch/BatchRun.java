@@ -3,7 +3,6 @@ package io.hubline.internal.batch;
 import io.hubline.Batch;
 import io.hubline.CheckStatus;
 import io.hubline.EngineException;
-import io.hubline.LoadReport;
 import io.hubline.RefusedException;
 import io.hubline.internal.check.LoadCheck;
 import io.hubline.internal.journal.Attempt;
@@ -96,7 +95,7 @@ final class BatchRun {
     }
   }
 
-  LoadReport run() {
+  Outcome run() {
     try {
       return attempt();
     } catch (EngineException e) {
@@ -108,7 +107,7 @@ final class BatchRun {
     }
   }
 
-  private LoadReport attempt() {
+  private Outcome attempt() {
     String id = attempt.batchId();
     Stager stager = new Stager(engine.workspace(), vault, source, feed, scratch);
     Stage stage =
@@ -178,7 +177,7 @@ final class BatchRun {
     }
   }
 
-  private LoadReport write(BatchEvent started, List<Loader> loaders, Rejects rejects) {
+  private Outcome write(BatchEvent started, List<Loader> loaders, Rejects rejects) {
     CheckLog.Offsets offsets =
         runner.call(
             attempt.batchId(),
@@ -219,7 +218,7 @@ final class BatchRun {
     return Optional.ofNullable(checked.get(parent)).flatMap(LoadCheck.Result::provenKeys);
   }
 
-  private LoadReport finish(
+  private Outcome finish(
       Session session, BatchEvent started, List<Loader> loaders, CheckLog.Offsets offsets) {
     List<Counts> counts = new ArrayList<>();
     List<Verdict> verdicts = new ArrayList<>();

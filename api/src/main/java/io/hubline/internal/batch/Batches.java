@@ -1,5 +1,6 @@
 package io.hubline.internal.batch;
 
+import io.hubline.CheckResult;
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
 import io.hubline.internal.deploy.Deployer;
@@ -37,17 +38,20 @@ public final class Batches {
   public LoadReport load(Source source, Feed feed, LoadRequest request) {
     try (Turn turn = take(source, request)) {
       List<String> warnings = new ArrayList<>();
+      List<CheckResult> failures = new ArrayList<>();
       // Its rows are older, and would pass for the newer state if they were loaded afterwards.
       LandedBatch.resume(
           turn,
           null,
-          report ->
-              warnings.add(
-                  "The unfinished batch "
-                      + report.batchId()
-                      + " was loaded first, and its checks "
-                      + (report.passed() ? "passed" : "failed")));
-      return new BatchRun(turn, feed, request, request.batchId(), warnings).run();
+          report -> {
+            failures.addAll(report.failures());
+            warnings.add(
+                "The unfinished batch "
+                    + report.batchId()
+                    + " was loaded first, and its checks "
+                    + (report.passed() ? "passed" : "failed. They are listed with this batch's"));
+          });
+      return new BatchRun(turn, feed, request, request.batchId(), warnings).run().plus(failures);
     }
   }
 
@@ -78,8 +82,13 @@ public final class Batches {
             services
                 .runner()
                 .withSession(
-                    session ->
-                        deployer.isLatest(session, revision) && begin(session, turn, batchId));
+                    session -> {
+                      boolean latest = deployer.isLatest(session, revision);
+                      if (latest) {
+                        begin(session, turn, batchId);
+                      }
+                      return latest;
+                    });
       } finally {
         if (!ready) {
           turn.close();
@@ -92,12 +101,11 @@ public final class Batches {
   }
 
   /** A process that died while staging left no event, so each source is also swept once. */
-  private boolean begin(Session session, Turn turn, @Nullable String batchId) {
+  private void begin(Session session, Turn turn, @Nullable String batchId) {
     String source = turn.source().name();
     boolean dead = turn.findDeadBatches(session, batchId);
     if (swept.add(source) || dead) {
       services.engine().workspace().sweep(session, model.schema(), Scratch.prefixOf(source));
     }
-    return true;
   }
 }

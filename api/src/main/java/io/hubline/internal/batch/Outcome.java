@@ -9,6 +9,7 @@ import io.hubline.internal.journal.CheckLog;
 import io.hubline.internal.journal.Counts;
 import io.hubline.internal.journal.LoadLog;
 import io.hubline.internal.journal.Verdict;
+import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
 import io.hubline.spi.Session;
 import java.time.Instant;
@@ -44,6 +45,20 @@ record Outcome(
         List.copyOf(targets),
         List.copyOf(checks),
         List.copyOf(warnings));
+  }
+
+  /** Returns the same outcome, with further checks that the caller must not overlook. */
+  Outcome plus(List<CheckResult> others) {
+    return new Outcome(
+        source,
+        batchId,
+        loadTime,
+        alreadyLoaded,
+        rows,
+        rejected,
+        targets,
+        List.copyOf(Sql.all(checks, others)),
+        warnings);
   }
 
   /** Returns the recorded outcome of a finished batch, with nothing inserted. */
