@@ -56,9 +56,10 @@ public final class Hasher {
       throw new RefusedException("Cannot hash a key: it has no parts");
     }
     byte[] usual = digests.ofAsciiKey(parts, false);
-    if (usual != null) {
-      return usual;
-    }
+    return usual != null ? usual : unusualKey(parts);
+  }
+
+  private byte[] unusualKey(@Nullable Object[] parts) {
     List<String> treated =
         Arrays.stream(parts).map(part -> HashInput.keyPart(part, false)).toList();
     return digestKey(treated, treated.size());

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hubline.ColumnType;
+import io.hubline.Hubline;
+import io.hubline.LoadReport;
 import io.hubline.RefusedException;
+import io.hubline.TargetReport;
 import io.hubline.spark.internal.SparkProvider;
 import io.hubline.spark.internal.runtime.StatementSession;
 import io.hubline.spi.BackendProvider;
@@ -15,9 +18,11 @@ import io.hubline.spi.Rows;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.StatementException;
 import io.hubline.spi.TableName;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.junit.jupiter.api.Test;
 
 class SessionTest extends OnSpark {
@@ -76,6 +81,36 @@ class SessionTest extends OnSpark {
         .doesNotContain("Exchange");
     assertThat(spark.call(() -> planOf(spark, join.formatted("range(10000000)"))))
         .contains("AdaptiveSparkPlan");
+  }
+
+  @Test
+  void largeStatementsThatDifferInATimeShareTheirCode() {
+    StatementSession spark = session.unwrap(StatementSession.class);
+    String select = "select id, timestamp_ntz '%s' as t from range(10000000)";
+
+    assertThat(spark.call(() -> codeOf(spark, select.formatted("2024-01-31 08:00:00"))))
+        .isEqualTo(spark.call(() -> codeOf(spark, select.formatted("2025-01-01 00:00:00"))));
+    assertThat(query(select.formatted("1969-12-31 23:59:59.000001") + " limit 1"))
+        .containsExactly("0 | 1969-12-31T23:59:59.000001");
+  }
+
+  private static String codeOf(StatementSession spark, String select) {
+    return ((WholeStageCodegenExec) spark.plan(select).queryExecution().executedPlan())
+        .doCodeGen()
+        ._2()
+        .body();
+  }
+
+  @Test
+  void aBatchThatIsTooLargeForOneTaskIsLoadedAndChecked() throws IOException {
+    try (Hubline hubline = Hubline.open(Shop.model(schema.name()), SharedSpark.BACKEND)) {
+      LoadReport report = hubline.load("web", Shop.orders(0, 60_000));
+
+      report.requirePassed();
+      assertThat(report.targets())
+          .extracting(TargetReport::inserted)
+          .containsExactlyInAnyOrder(60_000L, 6_000L, 60_000L, 60_000L);
+    }
   }
 
   private static String planOf(StatementSession spark, String select) {

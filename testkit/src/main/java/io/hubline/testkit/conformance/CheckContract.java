@@ -1,9 +1,11 @@
 package io.hubline.testkit.conformance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.hubline.CheckResult;
+import io.hubline.HashAlgorithm;
 import io.hubline.Hubline;
 import io.hubline.LoadReport;
 import io.hubline.TargetReport;
@@ -89,6 +91,50 @@ public abstract class CheckContract extends Contract {
             "link_holder staged_hub_keys",
             "link_holder orphan hub_account",
             "sat_crm staged_state");
+  }
+
+  @Test
+  void aKeyThatAHubLosesOrphansItsChildrenInAFirstLoadAndInALaterOne() {
+    Hubline hubline = open(Models.HOLDINGS);
+    hubline.deploy();
+    backend()
+        .intercept(
+            call -> {
+              Object result = call.proceed();
+              if (call.insertsInto("hub_customer")) {
+                execute("delete from $vault.hub_customer where id in ('K1', 'K3')");
+              }
+              return result;
+            });
+
+    for (String batch : List.of(TWO, "id | account_no | tier \n K3 | N3 | A \n K4 | N4 | B")) {
+      assertThat(Verdicts.failed(hubline.load("holdings", rows(batch))))
+          .containsExactlyInAnyOrder(
+              "hub_customer staged_hash_key",
+              "hub_customer staged_business_key",
+              "link_holder orphan hub_customer",
+              "sat_crm orphan hub_customer");
+    }
+  }
+
+  @Test
+  void aFirstLoadFindsOrphansThatItDidNotStage() {
+    Hubline hubline = open(Models.HOLDINGS);
+    hubline.deploy();
+    String stray =
+        backend()
+            .dialect()
+            .syntax()
+            .hashLiteral(HashAlgorithm.MD5, "sixteen bytes...".getBytes(UTF_8));
+    execute(
+        "delete from $vault.hub_account",
+        "insert into $vault.sat_crm (customer_hk, applied_ts, applied_seq, hashdiff, load_ts, record_source, batch_id)"
+            + " select %s, applied_ts, 0, hashdiff, load_ts, 'other', 'other' from $vault.sat_crm"
+                .formatted(stray));
+
+    // The link's ghost, like any row with a missing key, points at the hub's.
+    assertThat(Verdicts.failed(hubline.load("holdings", rows(TWO))))
+        .containsExactlyInAnyOrder("link_holder orphan hub_account", "sat_crm orphan hub_customer");
   }
 
   @Test
