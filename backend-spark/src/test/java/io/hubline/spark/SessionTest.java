@@ -58,9 +58,10 @@ class SessionTest extends OnSpark {
 
   @Test
   void cancellingStopsTheRunningStatementAndNotTheNext() {
+    // Under an aggregate of text, range would never see the cancellation, and keep its core.
     CompletableFuture<Rows> endless =
         CompletableFuture.supplyAsync(
-            () -> session.query("select max(md5(cast(id as string))) from range(1000000000000)"));
+            () -> session.query("select max(crc32(cast(id as string))) from range(1000000000000)"));
 
     while (!endless.isDone()) {
       session.cancel();

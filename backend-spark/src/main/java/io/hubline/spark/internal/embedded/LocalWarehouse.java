@@ -124,6 +124,7 @@ public final class LocalWarehouse {
                   new IcebergSparkSessionExtensions().apply(extensions);
                   extensions.injectColumnar(session -> new OneTask(session));
                   extensions.injectColumnar(session -> new ReusedCode(session));
+                  extensions.injectOptimizerRule(session -> new InsertingMerge(session));
                   return BoxedUnit.UNIT;
                 })
             .create();

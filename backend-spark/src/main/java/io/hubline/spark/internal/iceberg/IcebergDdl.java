@@ -33,7 +33,9 @@ final class IcebergDdl extends SparkDdl {
       Map.of(
           "write.merge.mode", "merge-on-read",
           "write.merge.isolation-level", "serializable",
-          "write.merge.distribution-mode", "none");
+          "write.merge.distribution-mode", "none",
+          // Most of the bytes are hashes, which no effort compresses.
+          "write.parquet.compression-level", "1");
 
   IcebergDdl(Syntax syntax) {
     super(syntax, "iceberg");

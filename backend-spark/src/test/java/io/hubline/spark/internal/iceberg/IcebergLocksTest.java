@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class IcebergLocksTest extends OnSpark {
   private final Locks locks = engine.locks();
@@ -96,8 +96,8 @@ class IcebergLocksTest extends OnSpark {
 
   /** The function lets a rival commit after the writer has read the hub, and before it commits. */
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aWriterWithAnOutdatedViewAddsNoDuplicate(boolean hubStartsEmpty) {
+  @CsvSource({"true, false", "false, false", "true, true", "false, true"})
+  void aWriterWithAnOutdatedViewAddsNoDuplicate(boolean hubStartsEmpty, boolean plannedAsLarge) {
     TableName hub = schema.table("hub");
     List<TableSpec.ColumnSpec> columns = List.of(new TableSpec.ColumnSpec("hk", "int"));
     dialect
@@ -110,7 +110,11 @@ class IcebergLocksTest extends OnSpark {
     StreamName stream = new StreamName(hub, hub, false);
     String offset = engine.streams().open(session, stream, null).offset();
     String fresh =
-        "select hk from (select %s as hk from values (1), (2) as v(k)) as staged"
+        "select hk from (select %s as hk from "
+            + (plannedAsLarge
+                ? "(select cast(id as int) as k from range(1, 3, 1, 1))"
+                : "values (1), (2) as v(k)")
+            + ") as staged"
             + (" where not exists (select 1 from "
                 + schema.name()
                 + ".hub h where h.hk = staged.hk)");
@@ -134,6 +138,26 @@ class IcebergLocksTest extends OnSpark {
     Changes changes = engine.streams().open(session, stream, offset);
     assertThat(changes.state()).isEqualTo(Changes.State.ROWS);
     assertThat(query("select count(*) from " + render(changes.rows()))).containsExactly("2");
+  }
+
+  @Test
+  void aLargeUniqueInsertIsAPlainJoinThatSkipsStoredKeys() {
+    TableName hub = schema.table("hub");
+    List<TableSpec.ColumnSpec> columns = List.of(new TableSpec.ColumnSpec("hk", "bigint"));
+    dialect
+        .ddl()
+        .createTable(new TableSpec(hub, TableSpec.Purpose.UNIQUE_LIST, columns, List.of("hk")))
+        .forEach(session::execute);
+    execute("insert into $s.hub values (1)");
+    UniqueInsert insert =
+        new UniqueInsert(hub, List.of("hk"), "hk", "select id as hk from range(3)");
+
+    assertThat(query("explain " + dialect.exclusiveInsert(insert).get(0)).get(0))
+        .contains("WriteDelta")
+        .doesNotContain("MergeRows");
+    locks.insertExclusively(session, insert, WAIT);
+
+    assertThat(query("select hk from $s.hub order by hk")).containsExactly("0", "1", "2");
   }
 
   public static final class Stall {
