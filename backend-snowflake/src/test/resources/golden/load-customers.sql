@@ -35,26 +35,32 @@ from (
 ) "INPUT";
 
 -- validate
-select
-  count(*) as "_0",
-  count(case when (
-    (
-      not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER")
-      and (
-        "STAGE"."PHONE" is not null
-        or "STAGE"."VERIFIED" is not null
+select *
+from (
+  select
+    count(*) as "TOTALS_0",
+    count(case when (
+      (
+        not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER")
+        and (
+          "STAGE"."PHONE" is not null
+          or "STAGE"."VERIFIED" is not null
+        )
       )
-    )
-    or (
-      not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER")
-      and (1 = 0)
-    )
-  ) then 1 end) as "_1",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER" then 1 end) as "_2",
-  count(distinct "STAGE"."_ROLE_CUSTOMER") as "_3",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER" then 1 end) as "_4",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER" then 1 end) as "_5"
-from "SHOP"."HUBLINE_WORK_STAGE" "STAGE";
+      or (
+        not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER")
+        and (1 = 0)
+      )
+    ) then 1 end) as "TOTALS_1",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER" then 1 end) as "TOTALS_2",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER" then 1 end) as "TOTALS_3",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER" then 1 end) as "TOTALS_4"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+) "TOTALS"
+  cross join (
+    select count(distinct "STAGE"."_ROLE_CUSTOMER") as "KEYS_0_0"
+    from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  ) "KEYS_0";
 
 -- prepare sat_phones
 create transient table "SHOP"."HUBLINE_WORK_SAT_PHONES" as select
@@ -942,6 +948,21 @@ select
   0 as "_PLACE",
   "M".*,
   0 as "_1"
+from (select count(case when ("S"."CUSTOMER_ID" is distinct from "T"."CUSTOMER_ID") then 1 end)
+from (
+  select
+    "STAGE"."_ROLE_CUSTOMER" as "CUSTOMER_HK",
+    "STAGE"."_PART0_CUSTOMER" as "CUSTOMER_ID"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER"
+) "S"
+  left outer join "SHOP"."HUB_CUSTOMER" "T"
+    on "S"."CUSTOMER_HK" = "T"."CUSTOMER_HK") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
 from (select count(*)
 from (
   select "CUSTOMER_HK"
@@ -956,7 +977,7 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  1 as "_PLACE",
+  2 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -973,22 +994,15 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  2 as "_PLACE",
+  3 as "_PLACE",
   "M".*,
   0 as "_1"
-from (select count(case when ("S"."CUSTOMER_ID" is distinct from "T"."CUSTOMER_ID") then 1 end)
-from (
-  select
-    "STAGE"."_ROLE_CUSTOMER" as "CUSTOMER_HK",
-    "STAGE"."_PART0_CUSTOMER" as "CUSTOMER_ID"
-  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
-  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER"
-) "S"
-  left outer join "SHOP"."HUB_CUSTOMER" "T"
-    on "S"."CUSTOMER_HK" = "T"."CUSTOMER_HK") "M"
+from (select count(*)
+from "SHOP"."HUB_CUSTOMER" "T"
+where "CUSTOMER_HK" = to_binary('00000000000000000000000000000000', 'HEX')) "M"
 union all
 select
-  3 as "_PLACE",
+  4 as "_PLACE",
   "M".*
 from (
   select
@@ -1012,34 +1026,6 @@ select system$stream_has_data('"SHOP"."HUBLINE_STREAM_SAT_PHONES__HUB_CUSTOMER"'
 begin;
 select
   0 as "_PLACE",
-  "M".*,
-  0 as "_1"
-from (select count(*)
-from (
-  select "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
-  from "SHOP"."SAT_PHONES" "T"
-  where exists (
-    select 1
-    from (select * exclude (metadata$action, metadata$isupdate, metadata$row_id) from "SHOP"."HUBLINE_STREAM_SAT_PHONES") "OTHER"
-    where (
-      "OTHER"."CUSTOMER_HK" = "T"."CUSTOMER_HK"
-      and "OTHER"."APPLIED_TS" = "T"."APPLIED_TS"
-      and "OTHER"."APPLIED_SEQ" = "T"."APPLIED_SEQ"
-      and "OTHER"."LOAD_TS" = "T"."LOAD_TS"
-    )
-  )
-  group by
-    "CUSTOMER_HK",
-    "APPLIED_TS",
-    "APPLIED_SEQ",
-    "LOAD_TS",
-    "PHONE",
-    "VERIFIED"
-  having count(*) > 1
-) "COUNTED") "M"
-union all
-select
-  1 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -1107,6 +1093,34 @@ from (
 ) "COUNTED") "M"
 union all
 select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
+from (select count(*)
+from (
+  select "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
+  from "SHOP"."SAT_PHONES" "T"
+  where exists (
+    select 1
+    from (select * exclude (metadata$action, metadata$isupdate, metadata$row_id) from "SHOP"."HUBLINE_STREAM_SAT_PHONES") "OTHER"
+    where (
+      "OTHER"."CUSTOMER_HK" = "T"."CUSTOMER_HK"
+      and "OTHER"."APPLIED_TS" = "T"."APPLIED_TS"
+      and "OTHER"."APPLIED_SEQ" = "T"."APPLIED_SEQ"
+      and "OTHER"."LOAD_TS" = "T"."LOAD_TS"
+    )
+  )
+  group by
+    "CUSTOMER_HK",
+    "APPLIED_TS",
+    "APPLIED_SEQ",
+    "LOAD_TS",
+    "PHONE",
+    "VERIFIED"
+  having count(*) > 1
+) "COUNTED") "M"
+union all
+select
   2 as "_PLACE",
   "M".*
 from (
@@ -1146,28 +1160,6 @@ select system$stream_has_data('"SHOP"."HUBLINE_STREAM_SAT_ROSTER__HUB_CUSTOMER"'
 begin;
 select
   0 as "_PLACE",
-  "M".*,
-  0 as "_1"
-from (select count(*)
-from (
-  select "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
-  from "SHOP"."SAT_ROSTER" "T"
-  where exists (
-    select 1
-    from (select * exclude (metadata$action, metadata$isupdate, metadata$row_id) from "SHOP"."HUBLINE_STREAM_SAT_ROSTER") "OTHER"
-    where (
-      "OTHER"."CUSTOMER_HK" = "T"."CUSTOMER_HK"
-      and "OTHER"."APPLIED_TS" = "T"."APPLIED_TS"
-      and "OTHER"."APPLIED_SEQ" = "T"."APPLIED_SEQ"
-      and "OTHER"."LOAD_TS" = "T"."LOAD_TS"
-    )
-  )
-  group by "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
-  having count(*) > 1
-) "COUNTED") "M"
-union all
-select
-  1 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -1226,6 +1218,28 @@ from (
     "_STORED" = 0
     and ("HASHDIFF" is distinct from "_IN_FORCE")
   )
+) "COUNTED") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
+from (select count(*)
+from (
+  select "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
+  from "SHOP"."SAT_ROSTER" "T"
+  where exists (
+    select 1
+    from (select * exclude (metadata$action, metadata$isupdate, metadata$row_id) from "SHOP"."HUBLINE_STREAM_SAT_ROSTER") "OTHER"
+    where (
+      "OTHER"."CUSTOMER_HK" = "T"."CUSTOMER_HK"
+      and "OTHER"."APPLIED_TS" = "T"."APPLIED_TS"
+      and "OTHER"."APPLIED_SEQ" = "T"."APPLIED_SEQ"
+      and "OTHER"."LOAD_TS" = "T"."LOAD_TS"
+    )
+  )
+  group by "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
+  having count(*) > 1
 ) "COUNTED") "M"
 union all
 select

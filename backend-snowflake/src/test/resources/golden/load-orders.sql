@@ -87,40 +87,49 @@ from (
 ) "INPUT";
 
 -- validate
-select
-  count(*) as "_0",
-  count(case when (
-    (
-      not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER")
-      and (
-        "STAGE"."TOTAL" is not null
-        or "STAGE"."NET" is not null
-        or "STAGE"."ORDERED_ON" is not null
+select *
+from (
+  select
+    count(*) as "TOTALS_0",
+    count(case when (
+      (
+        not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER")
+        and (
+          "STAGE"."TOTAL" is not null
+          or "STAGE"."NET" is not null
+          or "STAGE"."ORDERED_ON" is not null
+        )
       )
-    )
-    or (
-      not (
-        to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER"
-        and to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER"
+      or (
+        not (
+          to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER"
+          and to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER"
+        )
+        and to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER"
       )
-      and to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER"
-    )
-  ) then 1 end) as "_1",
-  min(cast("STAGE"."CHANGED_AT" as timestamp_ntz(6))) as "_2",
-  max(cast("STAGE"."CHANGED_AT" as timestamp_ntz(6))) as "_3",
-  count(case when "STAGE"."CHANGED_AT" is null then 1 end) as "_4",
-  count(case when "STAGE"."LSN" is null then 1 end) as "_5",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER" then 1 end) as "_6",
-  count(distinct "STAGE"."_ROLE_ORDER") as "_7",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER" then 1 end) as "_8",
-  count(distinct "STAGE"."_ROLE_CUSTOMER") as "_9",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER" then 1 end) as "_10",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER" then 1 end) as "_11",
-  count(case when (
-    to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER"
-    and to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER"
-  ) then 1 end) as "_12"
-from "SHOP"."HUBLINE_WORK_STAGE" "STAGE";
+    ) then 1 end) as "TOTALS_1",
+    min(cast("STAGE"."CHANGED_AT" as timestamp_ntz(6))) as "TOTALS_2",
+    max(cast("STAGE"."CHANGED_AT" as timestamp_ntz(6))) as "TOTALS_3",
+    count(case when "STAGE"."CHANGED_AT" is null then 1 end) as "TOTALS_4",
+    count(case when "STAGE"."LSN" is null then 1 end) as "TOTALS_5",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER" then 1 end) as "TOTALS_6",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER" then 1 end) as "TOTALS_7",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER" then 1 end) as "TOTALS_8",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER" then 1 end) as "TOTALS_9",
+    count(case when (
+      to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER"
+      and to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER"
+    ) then 1 end) as "TOTALS_10"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+) "TOTALS"
+  cross join (
+    select count(distinct "STAGE"."_ROLE_ORDER") as "KEYS_0_0"
+    from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  ) "KEYS_0"
+  cross join (
+    select count(distinct "STAGE"."_ROLE_CUSTOMER") as "KEYS_1_0"
+    from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  ) "KEYS_1";
 
 -- prepare sat_order_details
 create transient table "SHOP"."HUBLINE_WORK_SAT_ORDER_DETAILS" as select distinct *
@@ -1111,6 +1120,21 @@ select
   0 as "_PLACE",
   "M".*,
   0 as "_1"
+from (select count(case when ("S"."ORDER_ID" is distinct from "T"."ORDER_ID") then 1 end)
+from (
+  select
+    "STAGE"."_ROLE_ORDER" as "ORDER_HK",
+    "STAGE"."_PART0_ORDER" as "ORDER_ID"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER"
+) "S"
+  left outer join "SHOP"."HUB_ORDER" "T"
+    on "S"."ORDER_HK" = "T"."ORDER_HK") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
 from (select count(*)
 from (
   select "ORDER_HK"
@@ -1125,7 +1149,7 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  1 as "_PLACE",
+  2 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -1142,22 +1166,15 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  2 as "_PLACE",
+  3 as "_PLACE",
   "M".*,
   0 as "_1"
-from (select count(case when ("S"."ORDER_ID" is distinct from "T"."ORDER_ID") then 1 end)
-from (
-  select
-    "STAGE"."_ROLE_ORDER" as "ORDER_HK",
-    "STAGE"."_PART0_ORDER" as "ORDER_ID"
-  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
-  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER"
-) "S"
-  left outer join "SHOP"."HUB_ORDER" "T"
-    on "S"."ORDER_HK" = "T"."ORDER_HK") "M"
+from (select count(*)
+from "SHOP"."HUB_ORDER" "T"
+where "ORDER_HK" = to_binary('00000000000000000000000000000000', 'HEX')) "M"
 union all
 select
-  3 as "_PLACE",
+  4 as "_PLACE",
   "M".*
 from (
   select
@@ -1181,6 +1198,21 @@ select
   0 as "_PLACE",
   "M".*,
   0 as "_1"
+from (select count(case when ("S"."CUSTOMER_ID" is distinct from "T"."CUSTOMER_ID") then 1 end)
+from (
+  select
+    "STAGE"."_ROLE_CUSTOMER" as "CUSTOMER_HK",
+    "STAGE"."_PART0_CUSTOMER" as "CUSTOMER_ID"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER"
+) "S"
+  left outer join "SHOP"."HUB_CUSTOMER" "T"
+    on "S"."CUSTOMER_HK" = "T"."CUSTOMER_HK") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
 from (select count(*)
 from (
   select "CUSTOMER_HK"
@@ -1195,7 +1227,7 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  1 as "_PLACE",
+  2 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -1212,22 +1244,15 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  2 as "_PLACE",
+  3 as "_PLACE",
   "M".*,
   0 as "_1"
-from (select count(case when ("S"."CUSTOMER_ID" is distinct from "T"."CUSTOMER_ID") then 1 end)
-from (
-  select
-    "STAGE"."_ROLE_CUSTOMER" as "CUSTOMER_HK",
-    "STAGE"."_PART0_CUSTOMER" as "CUSTOMER_ID"
-  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
-  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_CUSTOMER"
-) "S"
-  left outer join "SHOP"."HUB_CUSTOMER" "T"
-    on "S"."CUSTOMER_HK" = "T"."CUSTOMER_HK") "M"
+from (select count(*)
+from "SHOP"."HUB_CUSTOMER" "T"
+where "CUSTOMER_HK" = to_binary('00000000000000000000000000000000', 'HEX')) "M"
 union all
 select
-  3 as "_PLACE",
+  4 as "_PLACE",
   "M".*
 from (
   select
@@ -1255,6 +1280,25 @@ select
   0 as "_PLACE",
   "M".*,
   0 as "_1"
+from (select count(case when (
+  ("S"."ORDER_HK" is distinct from "T"."ORDER_HK")
+  or ("S"."CUSTOMER_HK" is distinct from "T"."CUSTOMER_HK")
+) then 1 end)
+from (
+  select
+    "STAGE"."_LINK_ORDER_CUSTOMER" as "ORDER_CUSTOMER_HK",
+    "STAGE"."_ROLE_ORDER" as "ORDER_HK",
+    "STAGE"."_ROLE_CUSTOMER" as "CUSTOMER_HK"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER"
+) "S"
+  left outer join "SHOP"."LINK_ORDER_CUSTOMER" "T"
+    on "S"."ORDER_CUSTOMER_HK" = "T"."ORDER_CUSTOMER_HK") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
 from (select count(*)
 from (
   select "ORDER_CUSTOMER_HK"
@@ -1269,7 +1313,7 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  1 as "_PLACE",
+  2 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -1289,26 +1333,15 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  2 as "_PLACE",
+  3 as "_PLACE",
   "M".*,
   0 as "_1"
-from (select count(case when (
-  ("S"."ORDER_HK" is distinct from "T"."ORDER_HK")
-  or ("S"."CUSTOMER_HK" is distinct from "T"."CUSTOMER_HK")
-) then 1 end)
-from (
-  select
-    "STAGE"."_LINK_ORDER_CUSTOMER" as "ORDER_CUSTOMER_HK",
-    "STAGE"."_ROLE_ORDER" as "ORDER_HK",
-    "STAGE"."_ROLE_CUSTOMER" as "CUSTOMER_HK"
-  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
-  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_ORDER_CUSTOMER"
-) "S"
-  left outer join "SHOP"."LINK_ORDER_CUSTOMER" "T"
-    on "S"."ORDER_CUSTOMER_HK" = "T"."ORDER_CUSTOMER_HK") "M"
+from (select count(*)
+from "SHOP"."LINK_ORDER_CUSTOMER" "T"
+where "ORDER_CUSTOMER_HK" = to_binary('00000000000000000000000000000000', 'HEX')) "M"
 union all
 select
-  3 as "_PLACE",
+  4 as "_PLACE",
   "M".*
 from (
   select
@@ -1362,28 +1395,6 @@ select system$stream_has_data('"SHOP"."HUBLINE_STREAM_SAT_ORDER_DETAILS__HUB_ORD
 begin;
 select
   0 as "_PLACE",
-  "M".*,
-  0 as "_1"
-from (select count(*)
-from (
-  select "ORDER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
-  from "SHOP"."SAT_ORDER_DETAILS" "T"
-  where exists (
-    select 1
-    from (select * exclude (metadata$action, metadata$isupdate, metadata$row_id) from "SHOP"."HUBLINE_STREAM_SAT_ORDER_DETAILS") "OTHER"
-    where (
-      "OTHER"."ORDER_HK" = "T"."ORDER_HK"
-      and "OTHER"."APPLIED_TS" = "T"."APPLIED_TS"
-      and "OTHER"."APPLIED_SEQ" = "T"."APPLIED_SEQ"
-      and "OTHER"."LOAD_TS" = "T"."LOAD_TS"
-    )
-  )
-  group by "ORDER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
-  having count(*) > 1
-) "COUNTED") "M"
-union all
-select
-  1 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -1445,6 +1456,28 @@ from (
 ) "COUNTED") "M"
 union all
 select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
+from (select count(*)
+from (
+  select "ORDER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
+  from "SHOP"."SAT_ORDER_DETAILS" "T"
+  where exists (
+    select 1
+    from (select * exclude (metadata$action, metadata$isupdate, metadata$row_id) from "SHOP"."HUBLINE_STREAM_SAT_ORDER_DETAILS") "OTHER"
+    where (
+      "OTHER"."ORDER_HK" = "T"."ORDER_HK"
+      and "OTHER"."APPLIED_TS" = "T"."APPLIED_TS"
+      and "OTHER"."APPLIED_SEQ" = "T"."APPLIED_SEQ"
+      and "OTHER"."LOAD_TS" = "T"."LOAD_TS"
+    )
+  )
+  group by "ORDER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
+  having count(*) > 1
+) "COUNTED") "M"
+union all
+select
   2 as "_PLACE",
   "M".*
 from (
@@ -1484,28 +1517,6 @@ select system$stream_has_data('"SHOP"."HUBLINE_STREAM_SAT_ORDER_OWNER__LINK_ORDE
 begin;
 select
   0 as "_PLACE",
-  "M".*,
-  0 as "_1"
-from (select count(*)
-from (
-  select "ORDER_CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
-  from "SHOP"."SAT_ORDER_OWNER" "T"
-  where exists (
-    select 1
-    from (select * exclude (metadata$action, metadata$isupdate, metadata$row_id) from "SHOP"."HUBLINE_STREAM_SAT_ORDER_OWNER") "OTHER"
-    where (
-      "OTHER"."ORDER_CUSTOMER_HK" = "T"."ORDER_CUSTOMER_HK"
-      and "OTHER"."APPLIED_TS" = "T"."APPLIED_TS"
-      and "OTHER"."APPLIED_SEQ" = "T"."APPLIED_SEQ"
-      and "OTHER"."LOAD_TS" = "T"."LOAD_TS"
-    )
-  )
-  group by "ORDER_CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
-  having count(*) > 1
-) "COUNTED") "M"
-union all
-select
-  1 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -1564,6 +1575,28 @@ from (
     "_STORED" = 0
     and ("HASHDIFF" is distinct from "_IN_FORCE")
   )
+) "COUNTED") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
+from (select count(*)
+from (
+  select "ORDER_CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
+  from "SHOP"."SAT_ORDER_OWNER" "T"
+  where exists (
+    select 1
+    from (select * exclude (metadata$action, metadata$isupdate, metadata$row_id) from "SHOP"."HUBLINE_STREAM_SAT_ORDER_OWNER") "OTHER"
+    where (
+      "OTHER"."ORDER_CUSTOMER_HK" = "T"."ORDER_CUSTOMER_HK"
+      and "OTHER"."APPLIED_TS" = "T"."APPLIED_TS"
+      and "OTHER"."APPLIED_SEQ" = "T"."APPLIED_SEQ"
+      and "OTHER"."LOAD_TS" = "T"."LOAD_TS"
+    )
+  )
+  group by "ORDER_CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
+  having count(*) > 1
 ) "COUNTED") "M"
 union all
 select

@@ -53,29 +53,35 @@ from (
 ) "INPUT";
 
 -- validate
-select
-  count(*) as "_0",
-  count(case when (
-    (
-      not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT")
-      and "STAGE"."AMOUNT" is not null
-    )
-    or (
-      not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT")
-      and (
-        "STAGE"."RISK" is not null
-        or "STAGE"."RECEIPT" is not null
+select *
+from (
+  select
+    count(*) as "TOTALS_0",
+    count(case when (
+      (
+        not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT")
+        and "STAGE"."AMOUNT" is not null
       )
-    )
-  ) then 1 end) as "_1",
-  min(cast("STAGE"."PAID_AT" as timestamp_ntz(6))) as "_2",
-  max(cast("STAGE"."PAID_AT" as timestamp_ntz(6))) as "_3",
-  count(case when "STAGE"."PAID_AT" is null then 1 end) as "_4",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER" then 1 end) as "_5",
-  count(distinct "STAGE"."_ROLE_ORDER") as "_6",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT" then 1 end) as "_7",
-  count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT" then 1 end) as "_8"
-from "SHOP"."HUBLINE_WORK_STAGE" "STAGE";
+      or (
+        not (to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT")
+        and (
+          "STAGE"."RISK" is not null
+          or "STAGE"."RECEIPT" is not null
+        )
+      )
+    ) then 1 end) as "TOTALS_1",
+    min(cast("STAGE"."PAID_AT" as timestamp_ntz(6))) as "TOTALS_2",
+    max(cast("STAGE"."PAID_AT" as timestamp_ntz(6))) as "TOTALS_3",
+    count(case when "STAGE"."PAID_AT" is null then 1 end) as "TOTALS_4",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER" then 1 end) as "TOTALS_5",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT" then 1 end) as "TOTALS_6",
+    count(case when to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT" then 1 end) as "TOTALS_7"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+) "TOTALS"
+  cross join (
+    select count(distinct "STAGE"."_ROLE_ORDER") as "KEYS_0_0"
+    from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  ) "KEYS_0";
 
 -- prepare link_payment
 select count(*)
@@ -526,6 +532,21 @@ select
   0 as "_PLACE",
   "M".*,
   0 as "_1"
+from (select count(case when ("S"."ORDER_ID" is distinct from "T"."ORDER_ID") then 1 end)
+from (
+  select
+    "STAGE"."_ROLE_ORDER" as "ORDER_HK",
+    "STAGE"."_PART0_ORDER" as "ORDER_ID"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER"
+) "S"
+  left outer join "SHOP"."HUB_ORDER" "T"
+    on "S"."ORDER_HK" = "T"."ORDER_HK") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
 from (select count(*)
 from (
   select "ORDER_HK"
@@ -540,7 +561,7 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  1 as "_PLACE",
+  2 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -557,22 +578,15 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  2 as "_PLACE",
+  3 as "_PLACE",
   "M".*,
   0 as "_1"
-from (select count(case when ("S"."ORDER_ID" is distinct from "T"."ORDER_ID") then 1 end)
-from (
-  select
-    "STAGE"."_ROLE_ORDER" as "ORDER_HK",
-    "STAGE"."_PART0_ORDER" as "ORDER_ID"
-  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
-  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_ROLE_ORDER"
-) "S"
-  left outer join "SHOP"."HUB_ORDER" "T"
-    on "S"."ORDER_HK" = "T"."ORDER_HK") "M"
+from (select count(*)
+from "SHOP"."HUB_ORDER" "T"
+where "ORDER_HK" = to_binary('00000000000000000000000000000000', 'HEX')) "M"
 union all
 select
-  3 as "_PLACE",
+  4 as "_PLACE",
   "M".*
 from (
   select
@@ -598,6 +612,27 @@ select
   0 as "_PLACE",
   "M".*,
   0 as "_1"
+from (select count(case when (
+  ("S"."ORDER_HK" is distinct from "T"."ORDER_HK")
+  or ("S"."PAYMENT_NO" is distinct from "T"."PAYMENT_NO")
+) then 1 end)
+from (
+  select
+    "STAGE"."_LINK_PAYMENT" as "PAYMENT_HK",
+    "STAGE"."_ROLE_ORDER" as "ORDER_HK",
+    "STAGE"."_DEPENDENT_PAYMENT_NO" as "PAYMENT_NO",
+    "STAGE"."AMOUNT" as "AMOUNT",
+    "STAGE"."_DIFF_LINK_PAYMENT" as "_HASHDIFF"
+  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
+  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT"
+) "S"
+  left outer join "SHOP"."LINK_PAYMENT" "T"
+    on "S"."PAYMENT_HK" = "T"."PAYMENT_HK") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
 from (select count(*)
 from (
   select "PAYMENT_HK"
@@ -612,7 +647,7 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  1 as "_PLACE",
+  2 as "_PLACE",
   "M".*,
   0 as "_1"
 from (select count(*)
@@ -632,28 +667,15 @@ from (
 ) "COUNTED") "M"
 union all
 select
-  2 as "_PLACE",
+  3 as "_PLACE",
   "M".*,
   0 as "_1"
-from (select count(case when (
-  ("S"."ORDER_HK" is distinct from "T"."ORDER_HK")
-  or ("S"."PAYMENT_NO" is distinct from "T"."PAYMENT_NO")
-) then 1 end)
-from (
-  select
-    "STAGE"."_LINK_PAYMENT" as "PAYMENT_HK",
-    "STAGE"."_ROLE_ORDER" as "ORDER_HK",
-    "STAGE"."_DEPENDENT_PAYMENT_NO" as "PAYMENT_NO",
-    "STAGE"."AMOUNT" as "AMOUNT",
-    "STAGE"."_DIFF_LINK_PAYMENT" as "_HASHDIFF"
-  from "SHOP"."HUBLINE_WORK_STAGE" "STAGE"
-  where to_binary('00000000000000000000000000000000', 'HEX') <> "STAGE"."_LINK_PAYMENT"
-) "S"
-  left outer join "SHOP"."LINK_PAYMENT" "T"
-    on "S"."PAYMENT_HK" = "T"."PAYMENT_HK") "M"
+from (select count(*)
+from "SHOP"."LINK_PAYMENT" "T"
+where "PAYMENT_HK" = to_binary('00000000000000000000000000000000', 'HEX')) "M"
 union all
 select
-  3 as "_PLACE",
+  4 as "_PLACE",
   "M".*
 from (
   select
@@ -696,6 +718,26 @@ select
   0 as "_1"
 from (select count(*)
 from (
+  select distinct "PAYMENT_HK", "APPLIED_TS", "APPLIED_SEQ", "HASHDIFF"
+  from "SHOP"."HUBLINE_WORK_SAT_SCORES" "S"
+  where not exists (
+    select 1
+    from "SHOP"."SAT_SCORES" "OTHER"
+    where (
+      "OTHER"."PAYMENT_HK" = "S"."PAYMENT_HK"
+      and "OTHER"."APPLIED_TS" = "S"."APPLIED_TS"
+      and "OTHER"."APPLIED_SEQ" = "S"."APPLIED_SEQ"
+      and "OTHER"."HASHDIFF" = "S"."HASHDIFF"
+    )
+  )
+) "COUNTED") "M"
+union all
+select
+  1 as "_PLACE",
+  "M".*,
+  0 as "_1"
+from (select count(*)
+from (
   select "PAYMENT_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
   from "SHOP"."SAT_SCORES" "T"
   where exists (
@@ -710,26 +752,6 @@ from (
   )
   group by "PAYMENT_HK", "APPLIED_TS", "APPLIED_SEQ", "LOAD_TS"
   having count(*) > 1
-) "COUNTED") "M"
-union all
-select
-  1 as "_PLACE",
-  "M".*,
-  0 as "_1"
-from (select count(*)
-from (
-  select distinct "PAYMENT_HK", "APPLIED_TS", "APPLIED_SEQ", "HASHDIFF"
-  from "SHOP"."HUBLINE_WORK_SAT_SCORES" "S"
-  where not exists (
-    select 1
-    from "SHOP"."SAT_SCORES" "OTHER"
-    where (
-      "OTHER"."PAYMENT_HK" = "S"."PAYMENT_HK"
-      and "OTHER"."APPLIED_TS" = "S"."APPLIED_TS"
-      and "OTHER"."APPLIED_SEQ" = "S"."APPLIED_SEQ"
-      and "OTHER"."HASHDIFF" = "S"."HASHDIFF"
-    )
-  )
 ) "COUNTED") "M"
 union all
 select
