@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Deploys one model to one schema, and knows what is deployed there. Thread-safe. */
@@ -126,15 +128,22 @@ public final class Deployer {
         .call(
             "",
             STEP,
-            session -> {
-              prepare(session);
-              try (Locks.Lease lease = services.lock(model.schema(), "deploy")) {
-                Deployment deployment =
-                    new Deployment(services, model, session, lease, stored(session).orElse(null));
-                lines.addAll(deployment.migrate(detached));
-                return deployment.revision();
-              }
-            });
+            locked(
+                (session, lease) -> {
+                  Deployment deployment =
+                      new Deployment(services, model, session, lease, stored(session).orElse(null));
+                  lines.addAll(deployment.migrate(detached));
+                  return deployment.revision();
+                }));
+  }
+
+  private <T> Function<Session, T> locked(BiFunction<Session, Locks.Lease, T> work) {
+    return session -> {
+      prepare(session);
+      try (Locks.Lease lease = services.lock(model.schema(), "deploy")) {
+        return work.apply(session, lease);
+      }
+    };
   }
 
   /** The lock lives in the schema, so two first deploys can race to make that. */
@@ -165,7 +174,7 @@ public final class Deployer {
             Deployment.adoption(model, adopted),
             migration.changes(),
             Deployment.outdatedViews(model, adopted.withViews(Map.of()), Facts.NOTHING).values());
-    return changes.stream().flatMap(change -> change.statements().stream()).toList();
+    return Change.flatten(changes);
   }
 
   /**
@@ -174,12 +183,10 @@ public final class Deployer {
   public List<String> planChanges(Session session, Manifest deployed) {
     Facts facts = new StoredFacts(session, services.engine().catalog(), model, deployed);
     Migration migration = new Migration(model, deployed, facts, Set.of());
-    return Sql.all(
+    return Change.flatten(
+        Sql.all(
             migration.changes(),
-            Deployment.outdatedViews(model, migration.result(), facts).values())
-        .stream()
-        .flatMap(change -> change.statements().stream())
-        .toList();
+            Deployment.outdatedViews(model, migration.result(), facts).values()));
   }
 
   /**
@@ -194,15 +201,13 @@ public final class Deployer {
         .runner()
         .call(
             "adopt",
-            session -> {
-              prepare(session);
-              try (Locks.Lease lease = services.lock(model.schema(), "deploy")) {
-                if (stored(session).isEmpty()) {
-                  new Deployment(services, model, session, lease, null).adopt(adopted);
-                }
-              }
-              return true;
-            });
+            locked(
+                (session, lease) -> {
+                  if (stored(session).isEmpty()) {
+                    new Deployment(services, model, session, lease, null).adopt(adopted);
+                  }
+                  return true;
+                }));
     deploy();
   }
 }

@@ -1,6 +1,7 @@
 package io.hubline.internal.environment;
 
 import io.hubline.RefusedException;
+import io.hubline.internal.deploy.Change;
 import io.hubline.internal.deploy.Deployer;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Metadata;
@@ -111,7 +112,7 @@ final class VaultFork {
           site.call(session -> deployer.planChanges(session, here.deployed().orElseThrow())));
     }
     if (base.deployed().isEmpty()) {
-      return Deployer.plan(model).stream().flatMap(change -> change.statements().stream()).toList();
+      return Change.flatten(Deployer.plan(model));
     }
     Freezer.Result frozen = freeze(false);
     intent = intent.frozenAs(frozen.tables(), frozen.lastLoad());
