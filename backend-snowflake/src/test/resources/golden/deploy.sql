@@ -172,11 +172,24 @@ from (
         row_number() over (
           partition by "ORDER_HK", "APPLIED_TS", "APPLIED_SEQ"
           order by "LOAD_TS" desc
-        ) as "_NEWNESS"
-      from "SAT_ORDER_DETAILS" "T"
-      where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+        ) as "_AGE"
+      from (
+        select
+          "ORDER_HK",
+          "APPLIED_TS",
+          "APPLIED_SEQ",
+          "HASHDIFF",
+          "LOAD_TS",
+          "RECORD_SOURCE",
+          "BATCH_ID",
+          "TOTAL",
+          "NET",
+          "ORDERED_ON"
+        from "SAT_ORDER_DETAILS" "T"
+        where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+      ) "E"
     ) "R"
-    where "_NEWNESS" = 1
+    where "_AGE" = 1
   ) "W"
   where (
     "_BEFORE" <> "HASHDIFF"
@@ -194,56 +207,27 @@ create or replace view "SHOP"."SAT_ORDER_DETAILS_CURRENT" copy grants as select
   "TOTAL",
   "NET",
   "ORDERED_ON",
-  "APPLIED_END_TS",
-  "IS_CURRENT"
+  to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6') as "APPLIED_END_TS",
+  true as "IS_CURRENT"
 from (
   select
-    "ORDER_HK",
-    "APPLIED_TS",
-    "APPLIED_SEQ",
-    "HASHDIFF",
-    "LOAD_TS",
-    "RECORD_SOURCE",
-    "BATCH_ID",
-    "TOTAL",
-    "NET",
-    "ORDERED_ON",
-    coalesce(lead("APPLIED_TS") over (
-      partition by "ORDER_HK"
-      order by "APPLIED_TS", "APPLIED_SEQ"
-    ), to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6')) as "APPLIED_END_TS",
-    (lead("APPLIED_TS") over (
-      partition by "ORDER_HK"
-      order by "APPLIED_TS", "APPLIED_SEQ"
-    ) is null) as "IS_CURRENT"
-  from (
-    select
-      "ORDER_HK",
-      "APPLIED_TS",
-      "APPLIED_SEQ",
-      "HASHDIFF",
-      "LOAD_TS",
-      "RECORD_SOURCE",
-      "BATCH_ID",
-      "TOTAL",
-      "NET",
-      "ORDERED_ON"
-    from (
-      select
-        "ORDER_HK",
-        "APPLIED_TS",
-        "APPLIED_SEQ",
-        "HASHDIFF",
-        "LOAD_TS",
-        "RECORD_SOURCE",
-        "BATCH_ID",
-        "TOTAL",
-        "NET",
-        "ORDERED_ON",
-        lag("HASHDIFF") over (
-          partition by "ORDER_HK"
-          order by "APPLIED_TS", "APPLIED_SEQ"
-        ) as "_BEFORE"
+    "T"."ORDER_HK",
+    "T"."APPLIED_TS",
+    "T"."APPLIED_SEQ",
+    "T"."HASHDIFF",
+    "T"."LOAD_TS",
+    "T"."RECORD_SOURCE",
+    "T"."BATCH_ID",
+    "T"."TOTAL",
+    "T"."NET",
+    "T"."ORDERED_ON",
+    row_number() over (
+      partition by "T"."ORDER_HK"
+      order by "T"."APPLIED_TS" desc, "T"."APPLIED_SEQ" desc, "T"."LOAD_TS" desc
+    ) as "_AGE"
+  from "SAT_ORDER_DETAILS" "T"
+    left outer join (
+      select "ORDER_HK", "APPLIED_TS", "APPLIED_SEQ"
       from (
         select
           "ORDER_HK",
@@ -256,22 +240,67 @@ from (
           "TOTAL",
           "NET",
           "ORDERED_ON",
-          row_number() over (
-            partition by "ORDER_HK", "APPLIED_TS", "APPLIED_SEQ"
-            order by "LOAD_TS" desc
-          ) as "_NEWNESS"
-        from "SAT_ORDER_DETAILS" "T"
-        where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
-      ) "R"
-      where "_NEWNESS" = 1
-    ) "W"
-    where (
-      "_BEFORE" <> "HASHDIFF"
-      or "_BEFORE" is null
-    )
-  ) "C"
-) "H"
-where ("IS_CURRENT" = true);
+          lag("HASHDIFF") over (
+            partition by "ORDER_HK"
+            order by "APPLIED_TS", "APPLIED_SEQ"
+          ) as "_BEFORE"
+        from (
+          select
+            "ORDER_HK",
+            "APPLIED_TS",
+            "APPLIED_SEQ",
+            "HASHDIFF",
+            "LOAD_TS",
+            "RECORD_SOURCE",
+            "BATCH_ID",
+            "TOTAL",
+            "NET",
+            "ORDERED_ON",
+            row_number() over (
+              partition by "ORDER_HK", "APPLIED_TS", "APPLIED_SEQ"
+              order by "LOAD_TS" desc
+            ) as "_AGE"
+          from (
+            select
+              "T"."ORDER_HK",
+              "T"."APPLIED_TS",
+              "T"."APPLIED_SEQ",
+              "T"."HASHDIFF",
+              "T"."LOAD_TS",
+              "T"."RECORD_SOURCE",
+              "T"."BATCH_ID",
+              "T"."TOTAL",
+              "T"."NET",
+              "T"."ORDERED_ON"
+            from "SAT_ORDER_DETAILS" "T"
+              join (
+                select distinct "ORDER_HK"
+                from "SAT_ORDER_DETAILS" "T"
+                group by "ORDER_HK", "HASHDIFF"
+                having count("HASHDIFF") <> 1
+              ) "S"
+                on "T"."ORDER_HK" = "S"."ORDER_HK"
+            where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+          ) "E"
+        ) "R"
+        where "_AGE" = 1
+      ) "W"
+      where case when (
+        "_BEFORE" <> "HASHDIFF"
+        or "_BEFORE" is null
+      ) then 1 else 0 end = 0
+    ) "X"
+      on (
+        "T"."ORDER_HK" = "X"."ORDER_HK"
+        and "T"."APPLIED_TS" = "X"."APPLIED_TS"
+        and "T"."APPLIED_SEQ" = "X"."APPLIED_SEQ"
+      )
+  where (
+    ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+    and "X"."APPLIED_TS" is null
+  )
+) "R"
+where "_AGE" = 1;
 
 -- create sat_order_details_seen
 create table if not exists "SHOP"."SAT_ORDER_DETAILS_SEEN" ("ORDER_HK" binary(16), "APPLIED_TS" timestamp_ntz(6), "APPLIED_SEQ" number(19,0), "HASHDIFF" binary(16), "LOAD_TS" timestamp_ntz(6), "RECORD_SOURCE" varchar, "BATCH_ID" varchar) default_ddl_collation = '';
@@ -343,11 +372,22 @@ from (
         row_number() over (
           partition by "ORDER_CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
           order by "LOAD_TS" desc
-        ) as "_NEWNESS"
-      from "SAT_ORDER_OWNER" "T"
-      where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+        ) as "_AGE"
+      from (
+        select
+          "ORDER_CUSTOMER_HK",
+          "APPLIED_TS",
+          "APPLIED_SEQ",
+          "HASHDIFF",
+          "LOAD_TS",
+          "RECORD_SOURCE",
+          "BATCH_ID",
+          "IS_ACTIVE"
+        from "SAT_ORDER_OWNER" "T"
+        where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+      ) "E"
     ) "R"
-    where "_NEWNESS" = 1
+    where "_AGE" = 1
   ) "W"
   where (
     "_BEFORE" <> "HASHDIFF"
@@ -366,50 +406,25 @@ create or replace view "SHOP"."SAT_ORDER_OWNER_CURRENT" copy grants as select
   "RECORD_SOURCE",
   "BATCH_ID",
   "IS_ACTIVE",
-  "APPLIED_END_TS",
-  "IS_CURRENT"
+  to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6') as "APPLIED_END_TS",
+  true as "IS_CURRENT"
 from (
   select
-    "ORDER_CUSTOMER_HK",
-    "APPLIED_TS",
-    "APPLIED_SEQ",
-    "HASHDIFF",
-    "LOAD_TS",
-    "RECORD_SOURCE",
-    "BATCH_ID",
-    "IS_ACTIVE",
-    coalesce(lead("APPLIED_TS") over (
-      partition by "ORDER_CUSTOMER_HK"
-      order by "APPLIED_TS", "APPLIED_SEQ"
-    ), to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6')) as "APPLIED_END_TS",
-    (lead("APPLIED_TS") over (
-      partition by "ORDER_CUSTOMER_HK"
-      order by "APPLIED_TS", "APPLIED_SEQ"
-    ) is null) as "IS_CURRENT"
-  from (
-    select
-      "ORDER_CUSTOMER_HK",
-      "APPLIED_TS",
-      "APPLIED_SEQ",
-      "HASHDIFF",
-      "LOAD_TS",
-      "RECORD_SOURCE",
-      "BATCH_ID",
-      "IS_ACTIVE"
-    from (
-      select
-        "ORDER_CUSTOMER_HK",
-        "APPLIED_TS",
-        "APPLIED_SEQ",
-        "HASHDIFF",
-        "LOAD_TS",
-        "RECORD_SOURCE",
-        "BATCH_ID",
-        "IS_ACTIVE",
-        lag("HASHDIFF") over (
-          partition by "ORDER_CUSTOMER_HK"
-          order by "APPLIED_TS", "APPLIED_SEQ"
-        ) as "_BEFORE"
+    "T"."ORDER_CUSTOMER_HK",
+    "T"."APPLIED_TS",
+    "T"."APPLIED_SEQ",
+    "T"."HASHDIFF",
+    "T"."LOAD_TS",
+    "T"."RECORD_SOURCE",
+    "T"."BATCH_ID",
+    "T"."IS_ACTIVE",
+    row_number() over (
+      partition by "T"."ORDER_CUSTOMER_HK"
+      order by "T"."APPLIED_TS" desc, "T"."APPLIED_SEQ" desc, "T"."LOAD_TS" desc
+    ) as "_AGE"
+  from "SAT_ORDER_OWNER" "T"
+    left outer join (
+      select "ORDER_CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
       from (
         select
           "ORDER_CUSTOMER_HK",
@@ -420,25 +435,69 @@ from (
           "RECORD_SOURCE",
           "BATCH_ID",
           "IS_ACTIVE",
-          row_number() over (
-            partition by "ORDER_CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
-            order by "LOAD_TS" desc
-          ) as "_NEWNESS"
-        from "SAT_ORDER_OWNER" "T"
-        where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
-      ) "R"
-      where "_NEWNESS" = 1
-    ) "W"
-    where (
-      "_BEFORE" <> "HASHDIFF"
-      or (
-        "_BEFORE" is null
-        and "IS_ACTIVE" = true
+          lag("HASHDIFF") over (
+            partition by "ORDER_CUSTOMER_HK"
+            order by "APPLIED_TS", "APPLIED_SEQ"
+          ) as "_BEFORE"
+        from (
+          select
+            "ORDER_CUSTOMER_HK",
+            "APPLIED_TS",
+            "APPLIED_SEQ",
+            "HASHDIFF",
+            "LOAD_TS",
+            "RECORD_SOURCE",
+            "BATCH_ID",
+            "IS_ACTIVE",
+            row_number() over (
+              partition by "ORDER_CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
+              order by "LOAD_TS" desc
+            ) as "_AGE"
+          from (
+            select
+              "T"."ORDER_CUSTOMER_HK",
+              "T"."APPLIED_TS",
+              "T"."APPLIED_SEQ",
+              "T"."HASHDIFF",
+              "T"."LOAD_TS",
+              "T"."RECORD_SOURCE",
+              "T"."BATCH_ID",
+              "T"."IS_ACTIVE"
+            from "SAT_ORDER_OWNER" "T"
+              join (
+                select distinct "ORDER_CUSTOMER_HK"
+                from "SAT_ORDER_OWNER" "T"
+                group by "ORDER_CUSTOMER_HK", "HASHDIFF"
+                having (
+                  count("HASHDIFF") <> 1
+                  or count(case when "IS_ACTIVE" = true then 1 end) = 0
+                )
+              ) "S"
+                on "T"."ORDER_CUSTOMER_HK" = "S"."ORDER_CUSTOMER_HK"
+            where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+          ) "E"
+        ) "R"
+        where "_AGE" = 1
+      ) "W"
+      where case when (
+        "_BEFORE" <> "HASHDIFF"
+        or (
+          "_BEFORE" is null
+          and "IS_ACTIVE" = true
+        )
+      ) then 1 else 0 end = 0
+    ) "X"
+      on (
+        "T"."ORDER_CUSTOMER_HK" = "X"."ORDER_CUSTOMER_HK"
+        and "T"."APPLIED_TS" = "X"."APPLIED_TS"
+        and "T"."APPLIED_SEQ" = "X"."APPLIED_SEQ"
       )
-    )
-  ) "C"
-) "H"
-where ("IS_CURRENT" = true);
+  where (
+    ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+    and "X"."APPLIED_TS" is null
+  )
+) "R"
+where "_AGE" = 1;
 
 -- create sat_order_owner_seen
 create table if not exists "SHOP"."SAT_ORDER_OWNER_SEEN" ("ORDER_CUSTOMER_HK" binary(16), "APPLIED_TS" timestamp_ntz(6), "APPLIED_SEQ" number(19,0), "HASHDIFF" binary(16), "LOAD_TS" timestamp_ntz(6), "RECORD_SOURCE" varchar, "BATCH_ID" varchar) default_ddl_collation = '';
@@ -512,11 +571,19 @@ from (
           row_number() over (
             partition by "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
             order by "LOAD_TS" desc
-          ) as "_NEWNESS"
-        from "SAT_PHONES" "T"
-        where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+          ) as "_AGE"
+        from (
+          select
+            "CUSTOMER_HK",
+            "APPLIED_TS",
+            "APPLIED_SEQ",
+            "LOAD_TS",
+            "HASHDIFF"
+          from "SAT_PHONES" "T"
+          where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+        ) "E"
       ) "R"
-      where "_NEWNESS" = 1
+      where "_AGE" = 1
     ) "W"
     where (
       "_BEFORE" <> "HASHDIFF"
@@ -532,94 +599,118 @@ from (
       and "M"."LOAD_TS" = "S"."LOAD_TS"
     );
 create or replace view "SHOP"."SAT_PHONES_CURRENT" copy grants as select
-  "CUSTOMER_HK",
-  "APPLIED_TS",
-  "APPLIED_SEQ",
-  "HASHDIFF",
-  "LOAD_TS",
-  "RECORD_SOURCE",
-  "BATCH_ID",
-  "PHONE",
-  "VERIFIED",
-  "APPLIED_END_TS",
-  "IS_CURRENT"
+  "M"."CUSTOMER_HK",
+  "M"."APPLIED_TS",
+  "M"."APPLIED_SEQ",
+  "M"."HASHDIFF",
+  "M"."LOAD_TS",
+  "M"."RECORD_SOURCE",
+  "M"."BATCH_ID",
+  "M"."PHONE",
+  "M"."VERIFIED",
+  "S"."APPLIED_END_TS",
+  "S"."IS_CURRENT"
 from (
   select
-    "M"."CUSTOMER_HK",
-    "M"."APPLIED_TS",
-    "M"."APPLIED_SEQ",
-    "M"."HASHDIFF",
-    "M"."LOAD_TS",
-    "M"."RECORD_SOURCE",
-    "M"."BATCH_ID",
-    "M"."PHONE",
-    "M"."VERIFIED",
-    "S"."APPLIED_END_TS",
-    "S"."IS_CURRENT"
+    "CUSTOMER_HK",
+    "APPLIED_TS",
+    "APPLIED_SEQ",
+    "LOAD_TS",
+    "HASHDIFF",
+    to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6') as "APPLIED_END_TS",
+    true as "IS_CURRENT"
   from (
     select
-      "CUSTOMER_HK",
-      "APPLIED_TS",
-      "APPLIED_SEQ",
-      "LOAD_TS",
-      "HASHDIFF",
-      coalesce(lead("APPLIED_TS") over (
-        partition by "CUSTOMER_HK"
-        order by "APPLIED_TS", "APPLIED_SEQ"
-      ), to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6')) as "APPLIED_END_TS",
-      (lead("APPLIED_TS") over (
-        partition by "CUSTOMER_HK"
-        order by "APPLIED_TS", "APPLIED_SEQ"
-      ) is null) as "IS_CURRENT"
-    from (
-      select
-        "CUSTOMER_HK",
-        "APPLIED_TS",
-        "APPLIED_SEQ",
-        "LOAD_TS",
-        "HASHDIFF"
-      from (
-        select
-          "CUSTOMER_HK",
-          "APPLIED_TS",
-          "APPLIED_SEQ",
-          "LOAD_TS",
-          "HASHDIFF",
-          lag("HASHDIFF") over (
-            partition by "CUSTOMER_HK"
-            order by "APPLIED_TS", "APPLIED_SEQ"
-          ) as "_BEFORE"
+      "T"."CUSTOMER_HK",
+      "T"."APPLIED_TS",
+      "T"."APPLIED_SEQ",
+      "T"."LOAD_TS",
+      "T"."HASHDIFF",
+      row_number() over (
+        partition by "T"."CUSTOMER_HK"
+        order by "T"."APPLIED_TS" desc, "T"."APPLIED_SEQ" desc, "T"."LOAD_TS" desc
+      ) as "_AGE"
+    from "SAT_PHONES" "T"
+      left outer join (
+        select "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
         from (
           select
             "CUSTOMER_HK",
             "APPLIED_TS",
             "APPLIED_SEQ",
-            "LOAD_TS",
             "HASHDIFF",
-            row_number() over (
-              partition by "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
-              order by "LOAD_TS" desc
-            ) as "_NEWNESS"
-          from "SAT_PHONES" "T"
-          where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
-        ) "R"
-        where "_NEWNESS" = 1
-      ) "W"
-      where (
-        "_BEFORE" <> "HASHDIFF"
-        or "_BEFORE" is null
-      )
-    ) "C"
-  ) "S"
-    join "SAT_PHONES" "M"
-      on (
-        "M"."CUSTOMER_HK" = "S"."CUSTOMER_HK"
-        and "M"."APPLIED_TS" = "S"."APPLIED_TS"
-        and "M"."APPLIED_SEQ" = "S"."APPLIED_SEQ"
-        and "M"."LOAD_TS" = "S"."LOAD_TS"
-      )
-) "H"
-where ("IS_CURRENT" = true);
+            "LOAD_TS",
+            "RECORD_SOURCE",
+            "BATCH_ID",
+            "PHONE",
+            "VERIFIED",
+            lag("HASHDIFF") over (
+              partition by "CUSTOMER_HK"
+              order by "APPLIED_TS", "APPLIED_SEQ"
+            ) as "_BEFORE"
+          from (
+            select
+              "CUSTOMER_HK",
+              "APPLIED_TS",
+              "APPLIED_SEQ",
+              "HASHDIFF",
+              "LOAD_TS",
+              "RECORD_SOURCE",
+              "BATCH_ID",
+              "PHONE",
+              "VERIFIED",
+              row_number() over (
+                partition by "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
+                order by "LOAD_TS" desc
+              ) as "_AGE"
+            from (
+              select
+                "T"."CUSTOMER_HK",
+                "T"."APPLIED_TS",
+                "T"."APPLIED_SEQ",
+                "T"."HASHDIFF",
+                "T"."LOAD_TS",
+                "T"."RECORD_SOURCE",
+                "T"."BATCH_ID",
+                "T"."PHONE",
+                "T"."VERIFIED"
+              from "SAT_PHONES" "T"
+                join (
+                  select distinct "CUSTOMER_HK"
+                  from "SAT_PHONES" "T"
+                  group by "CUSTOMER_HK", "HASHDIFF"
+                  having count("HASHDIFF") <> 1
+                ) "S"
+                  on "T"."CUSTOMER_HK" = "S"."CUSTOMER_HK"
+              where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+            ) "E"
+          ) "R"
+          where "_AGE" = 1
+        ) "W"
+        where case when (
+          "_BEFORE" <> "HASHDIFF"
+          or "_BEFORE" is null
+        ) then 1 else 0 end = 0
+      ) "X"
+        on (
+          "T"."CUSTOMER_HK" = "X"."CUSTOMER_HK"
+          and "T"."APPLIED_TS" = "X"."APPLIED_TS"
+          and "T"."APPLIED_SEQ" = "X"."APPLIED_SEQ"
+        )
+    where (
+      ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+      and "X"."APPLIED_TS" is null
+    )
+  ) "R"
+  where "_AGE" = 1
+) "S"
+  join "SAT_PHONES" "M"
+    on (
+      "M"."CUSTOMER_HK" = "S"."CUSTOMER_HK"
+      and "M"."APPLIED_TS" = "S"."APPLIED_TS"
+      and "M"."APPLIED_SEQ" = "S"."APPLIED_SEQ"
+      and "M"."LOAD_TS" = "S"."LOAD_TS"
+    );
 
 -- create sat_phones_seen
 create table if not exists "SHOP"."SAT_PHONES_SEEN" ("CUSTOMER_HK" binary(16), "APPLIED_TS" timestamp_ntz(6), "APPLIED_SEQ" number(19,0), "HASHDIFF" binary(16), "LOAD_TS" timestamp_ntz(6), "RECORD_SOURCE" varchar, "BATCH_ID" varchar) default_ddl_collation = '';
@@ -694,11 +785,22 @@ from (
         row_number() over (
           partition by "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
           order by "LOAD_TS" desc
-        ) as "_NEWNESS"
-      from "SAT_ROSTER" "T"
-      where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+        ) as "_AGE"
+      from (
+        select
+          "CUSTOMER_HK",
+          "APPLIED_TS",
+          "APPLIED_SEQ",
+          "HASHDIFF",
+          "LOAD_TS",
+          "RECORD_SOURCE",
+          "BATCH_ID",
+          "IS_DELETED"
+        from "SAT_ROSTER" "T"
+        where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+      ) "E"
     ) "R"
-    where "_NEWNESS" = 1
+    where "_AGE" = 1
   ) "W"
   where (
     "_BEFORE" <> "HASHDIFF"
@@ -717,50 +819,25 @@ create or replace view "SHOP"."SAT_ROSTER_CURRENT" copy grants as select
   "RECORD_SOURCE",
   "BATCH_ID",
   "IS_DELETED",
-  "APPLIED_END_TS",
-  "IS_CURRENT"
+  to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6') as "APPLIED_END_TS",
+  true as "IS_CURRENT"
 from (
   select
-    "CUSTOMER_HK",
-    "APPLIED_TS",
-    "APPLIED_SEQ",
-    "HASHDIFF",
-    "LOAD_TS",
-    "RECORD_SOURCE",
-    "BATCH_ID",
-    "IS_DELETED",
-    coalesce(lead("APPLIED_TS") over (
-      partition by "CUSTOMER_HK"
-      order by "APPLIED_TS", "APPLIED_SEQ"
-    ), to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6')) as "APPLIED_END_TS",
-    (lead("APPLIED_TS") over (
-      partition by "CUSTOMER_HK"
-      order by "APPLIED_TS", "APPLIED_SEQ"
-    ) is null) as "IS_CURRENT"
-  from (
-    select
-      "CUSTOMER_HK",
-      "APPLIED_TS",
-      "APPLIED_SEQ",
-      "HASHDIFF",
-      "LOAD_TS",
-      "RECORD_SOURCE",
-      "BATCH_ID",
-      "IS_DELETED"
-    from (
-      select
-        "CUSTOMER_HK",
-        "APPLIED_TS",
-        "APPLIED_SEQ",
-        "HASHDIFF",
-        "LOAD_TS",
-        "RECORD_SOURCE",
-        "BATCH_ID",
-        "IS_DELETED",
-        lag("HASHDIFF") over (
-          partition by "CUSTOMER_HK"
-          order by "APPLIED_TS", "APPLIED_SEQ"
-        ) as "_BEFORE"
+    "T"."CUSTOMER_HK",
+    "T"."APPLIED_TS",
+    "T"."APPLIED_SEQ",
+    "T"."HASHDIFF",
+    "T"."LOAD_TS",
+    "T"."RECORD_SOURCE",
+    "T"."BATCH_ID",
+    "T"."IS_DELETED",
+    row_number() over (
+      partition by "T"."CUSTOMER_HK"
+      order by "T"."APPLIED_TS" desc, "T"."APPLIED_SEQ" desc, "T"."LOAD_TS" desc
+    ) as "_AGE"
+  from "SAT_ROSTER" "T"
+    left outer join (
+      select "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
       from (
         select
           "CUSTOMER_HK",
@@ -771,25 +848,69 @@ from (
           "RECORD_SOURCE",
           "BATCH_ID",
           "IS_DELETED",
-          row_number() over (
-            partition by "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
-            order by "LOAD_TS" desc
-          ) as "_NEWNESS"
-        from "SAT_ROSTER" "T"
-        where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
-      ) "R"
-      where "_NEWNESS" = 1
-    ) "W"
-    where (
-      "_BEFORE" <> "HASHDIFF"
-      or (
-        "_BEFORE" is null
-        and "IS_DELETED" = false
+          lag("HASHDIFF") over (
+            partition by "CUSTOMER_HK"
+            order by "APPLIED_TS", "APPLIED_SEQ"
+          ) as "_BEFORE"
+        from (
+          select
+            "CUSTOMER_HK",
+            "APPLIED_TS",
+            "APPLIED_SEQ",
+            "HASHDIFF",
+            "LOAD_TS",
+            "RECORD_SOURCE",
+            "BATCH_ID",
+            "IS_DELETED",
+            row_number() over (
+              partition by "CUSTOMER_HK", "APPLIED_TS", "APPLIED_SEQ"
+              order by "LOAD_TS" desc
+            ) as "_AGE"
+          from (
+            select
+              "T"."CUSTOMER_HK",
+              "T"."APPLIED_TS",
+              "T"."APPLIED_SEQ",
+              "T"."HASHDIFF",
+              "T"."LOAD_TS",
+              "T"."RECORD_SOURCE",
+              "T"."BATCH_ID",
+              "T"."IS_DELETED"
+            from "SAT_ROSTER" "T"
+              join (
+                select distinct "CUSTOMER_HK"
+                from "SAT_ROSTER" "T"
+                group by "CUSTOMER_HK", "HASHDIFF"
+                having (
+                  count("HASHDIFF") <> 1
+                  or count(case when "IS_DELETED" = false then 1 end) = 0
+                )
+              ) "S"
+                on "T"."CUSTOMER_HK" = "S"."CUSTOMER_HK"
+            where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+          ) "E"
+        ) "R"
+        where "_AGE" = 1
+      ) "W"
+      where case when (
+        "_BEFORE" <> "HASHDIFF"
+        or (
+          "_BEFORE" is null
+          and "IS_DELETED" = false
+        )
+      ) then 1 else 0 end = 0
+    ) "X"
+      on (
+        "T"."CUSTOMER_HK" = "X"."CUSTOMER_HK"
+        and "T"."APPLIED_TS" = "X"."APPLIED_TS"
+        and "T"."APPLIED_SEQ" = "X"."APPLIED_SEQ"
       )
-    )
-  ) "C"
-) "H"
-where ("IS_CURRENT" = true);
+  where (
+    ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+    and "X"."APPLIED_TS" is null
+  )
+) "R"
+where "_AGE" = 1;
 
 -- create sat_roster_seen
 create table if not exists "SHOP"."SAT_ROSTER_SEEN" ("CUSTOMER_HK" binary(16), "APPLIED_TS" timestamp_ntz(6), "APPLIED_SEQ" number(19,0), "HASHDIFF" binary(16), "LOAD_TS" timestamp_ntz(6), "RECORD_SOURCE" varchar, "BATCH_ID" varchar) default_ddl_collation = '';
@@ -853,43 +974,27 @@ create or replace view "SHOP"."SAT_SCORES_CURRENT" copy grants as select
   "BATCH_ID",
   "RISK",
   "RECEIPT",
-  "APPLIED_END_TS",
-  "IS_CURRENT"
+  to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6') as "APPLIED_END_TS",
+  true as "IS_CURRENT"
 from (
   select
-    "PAYMENT_HK",
-    "APPLIED_TS",
-    "APPLIED_SEQ",
-    "HASHDIFF",
-    "LOAD_TS",
-    "RECORD_SOURCE",
-    "BATCH_ID",
-    "RISK",
-    "RECEIPT",
-    coalesce(lead("APPLIED_TS") over (
-      partition by "PAYMENT_HK"
-      order by "APPLIED_TS", "APPLIED_SEQ"
-    ), to_timestamp_ntz('9999-12-31 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.FF6')) as "APPLIED_END_TS",
-    (lead("APPLIED_TS") over (
-      partition by "PAYMENT_HK"
-      order by "APPLIED_TS", "APPLIED_SEQ"
-    ) is null) as "IS_CURRENT"
-  from (
-    select
-      "PAYMENT_HK",
-      "APPLIED_TS",
-      "APPLIED_SEQ",
-      "HASHDIFF",
-      "LOAD_TS",
-      "RECORD_SOURCE",
-      "BATCH_ID",
-      "RISK",
-      "RECEIPT"
-    from "SAT_SCORES" "T"
-    where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
-  ) "E"
-) "H"
-where ("IS_CURRENT" = true);
+    "T"."PAYMENT_HK",
+    "T"."APPLIED_TS",
+    "T"."APPLIED_SEQ",
+    "T"."HASHDIFF",
+    "T"."LOAD_TS",
+    "T"."RECORD_SOURCE",
+    "T"."BATCH_ID",
+    "T"."RISK",
+    "T"."RECEIPT",
+    row_number() over (
+      partition by "T"."PAYMENT_HK"
+      order by "T"."APPLIED_TS" desc, "T"."APPLIED_SEQ" desc, "T"."LOAD_TS" desc
+    ) as "_AGE"
+  from "SAT_SCORES" "T"
+  where ("T"."RECORD_SOURCE" is distinct from 'GHOST')
+) "R"
+where "_AGE" = 1;
 
 -- create sat_scores_seen
 create table if not exists "SHOP"."SAT_SCORES_SEEN" ("PAYMENT_HK" binary(16), "APPLIED_TS" timestamp_ntz(6), "APPLIED_SEQ" number(19,0), "HASHDIFF" binary(16), "LOAD_TS" timestamp_ntz(6), "RECORD_SOURCE" varchar, "BATCH_ID" varchar) default_ddl_collation = '';

@@ -4,6 +4,7 @@ import io.hubline.ColumnType;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Sql;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jooq.Field;
 import org.jooq.SortField;
 import org.jooq.Table;
@@ -57,18 +58,25 @@ public final class Positions {
   /** Returns the latest stored sighting of each series that some other rows have. */
   public static Table<?> latest(Vault vault, TableShape satellite, Table<?> stored, Table<?> rows) {
     List<Field<?>> sighting = fields(sighting(satellite));
-    Field<?> place =
-        DSL.rowNumber()
-            .over(
-                DSL.partitionBy(fields(satellite.key()))
-                    .orderBy(TIME.desc(), SEQUENCE.desc(), LOAD_TIME.desc()));
+
     Table<?> ranked =
         DSL.select(sighting)
-            .select(place.as("_place"))
+            .select(age(satellite, "t").as("_place"))
             .from(stored.as("t"))
             .where(vault.isReal("t").and(vault.hasMatch("t", rows, satellite.key())))
             .asTable("r");
     return DSL.select(sighting).from(ranked).where(Sql.isSet(Sql.column("_place"))).asTable("t");
+  }
+
+  /** Numbers the stored rows of each series from 1, the newest first. */
+  public static Field<?> age(TableShape satellite, String alias) {
+    return DSL.rowNumber()
+        .over(
+            DSL.partitionBy(Sql.columns(alias, StoredColumn.names(satellite.key())))
+                .orderBy(
+                    Stream.of(Metadata.APPLIED_TS, Metadata.APPLIED_SEQ, Metadata.LOAD_TS)
+                        .map(name -> Sql.column(alias, name).desc())
+                        .toList()));
   }
 
   /** Returns the window over each series in position order. */

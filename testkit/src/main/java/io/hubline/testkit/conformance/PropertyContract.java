@@ -107,6 +107,7 @@ public abstract class PropertyContract extends ReferenceContract {
     standing.forEach(batch -> reference.load(batch.delivery(), batch.report().loadTime()));
     Set<String> tables = hubline.status().rowCounts().keySet();
     assertTables(reference, tables);
+    assertCurrentViews(tables);
     if (scenario.moves().stream().allMatch(move -> move.failingWrite() == 0)) {
       assertFirstBatchOfEachKey(standing, tables);
     }

@@ -20,6 +20,18 @@ abstract class ReferenceContract extends Contract {
         table -> assertLines(table, query(ShopModel.query(table)), reference.lines(table)));
   }
 
+  /** The two views are written apart, for speed. */
+  final void assertCurrentViews(Collection<String> tables) {
+    for (String table : tables) {
+      if (table.startsWith("sat_") || table.startsWith("ref_")) {
+        assertLines(
+            table + "_current",
+            query("select * from $vault." + table + "_current"),
+            query("select * from $vault." + table + "_history where is_current = true"));
+      }
+    }
+  }
+
   final void assertSnapshots(ReferenceVault reference, LocalDateTime until) {
     reference
         .snapshots(until)

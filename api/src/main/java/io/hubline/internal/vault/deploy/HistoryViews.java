@@ -9,6 +9,8 @@ import io.hubline.internal.vault.StoredColumn;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Select;
@@ -17,6 +19,9 @@ import org.jooq.impl.DSL;
 
 /** The queries behind a satellite's history and current views. */
 public final class HistoryViews {
+  private static final Field<Object> AGE = Sql.column("_age");
+  private static final Field<Object> BEFORE = Sql.column("_before");
+
   private final Vault vault;
   private final TableShape satellite;
   private final Table<?> stored;
@@ -36,8 +41,21 @@ public final class HistoryViews {
   }
 
   public Select<?> history() {
+    return withMembers(this::states);
+  }
+
+  /**
+   * Returns the history's current rows. It does not read the history view, which sorts every row
+   * three times.
+   */
+  Select<?> current() {
+    return withMembers(this::latestStates);
+  }
+
+  /** Runs a query of states. A multi-active state is then joined to its members. */
+  private Select<?> withMembers(Function<List<String>, Select<?>> states) {
     if (!satellite.is(SatelliteKind.MULTI_ACTIVE)) {
-      return states(satellite.columnNames());
+      return states.apply(satellite.columnNames());
     }
     List<StoredColumn> version =
         Sql.all(
@@ -46,73 +64,112 @@ public final class HistoryViews {
     List<String> state = Sql.all(StoredColumn.names(version), List.of(Metadata.HASHDIFF));
     return DSL.select(Sql.columns("m", satellite.columnNames()))
         .select(Sql.column("s", Metadata.APPLIED_END_TS), Sql.column("s", Metadata.IS_CURRENT))
-        .from(states(state).asTable("s"))
+        .from(states.apply(state).asTable("s"))
         .join(stored.as("m"))
         .on(vault.same(version, "m", "s"));
-  }
-
-  /** It repeats the history query, as DuckDB cannot import a view that reads a later-named one. */
-  Select<?> current() {
-    return DSL.select(Sql.columns(satellite.columnNames()))
-        .select(Sql.column(Metadata.APPLIED_END_TS), Sql.column(Metadata.IS_CURRENT))
-        .from(history().asTable("h"))
-        // Spark would take "where (is_current)" for an alias with a column list.
-        .where(DSL.condition("{0} = true", Sql.column(Metadata.IS_CURRENT)));
   }
 
   /** Returns the first row of each run of equal states, with the time at which the run ends. */
   private Select<?> states(List<String> names) {
     List<Field<?>> columns = Sql.columns(names);
+    Table<?> real = DSL.select(columns).from(stored.as("t")).where(vault.isReal("t")).asTable("e");
     Table<?> starts =
-        satellite.is(SatelliteKind.NON_HISTORIZED) ? events(columns) : changes(columns);
+        satellite.is(SatelliteKind.NON_HISTORIZED)
+            ? real
+            : DSL.select(columns).from(winners(real, columns)).where(startsRun()).asTable("c");
     Field<Object> end = DSL.lead(Positions.TIME).over(Positions.inOrder(satellite));
     return DSL.select(columns)
         .select(
-            Sql.coalesce(end, vault.sql().literal(Metadata.END_OF_TIME))
-                .as(Metadata.APPLIED_END_TS),
+            Sql.coalesce(end, endOfTime()).as(Metadata.APPLIED_END_TS),
             DSL.field("({0} is null)", end).as(Metadata.IS_CURRENT))
         .from(starts);
   }
 
-  private Table<?> events(List<Field<?>> columns) {
-    return DSL.select(columns).from(stored.as("t")).where(vault.isReal("t")).asTable("e");
+  /** Returns each series' newest row, of those at a position that starts a run. */
+  private Select<?> latestStates(List<String> names) {
+    Table<?> rows = stored.as("t");
+    Condition wanted = vault.isReal("t");
+    if (!satellite.is(SatelliteKind.NON_HISTORIZED)) {
+      rows = rows.leftJoin(repeats()).on(vault.same(Positions.point(satellite), "t", "x"));
+      wanted = wanted.and(Sql.column("x", Metadata.APPLIED_TS).isNull());
+    }
+    Table<?> ranked =
+        DSL.select(Sql.columns("t", names))
+            .select(Positions.age(satellite, "t").as(AGE))
+            .from(rows)
+            .where(wanted)
+            .asTable("r");
+    return DSL.select(Sql.columns(names))
+        .select(
+            endOfTime().as(Metadata.APPLIED_END_TS),
+            vault.sql().literal(true).as(Metadata.IS_CURRENT))
+        .from(ranked)
+        .where(Sql.isSet(AGE));
   }
 
-  /** Returns each position's latest row, where it differs from that of the position before. */
-  private Table<?> changes(List<Field<?>> columns) {
-    Field<?> newness =
+  /**
+   * Returns the positions that start no run. Only a series that has some state twice, or an
+   * absence, can have one, so the others are not sorted.
+   */
+  private Table<?> repeats() {
+    List<Field<?>> series = Positions.fields(satellite.key());
+    Condition suspect = DSL.count(Positions.HASHDIFF).ne(DSL.inline(1));
+    Table<?> suspects =
+        DSL.selectDistinct(series)
+            .from(stored.as("t"))
+            .groupBy(Sql.all(series, List.of(Positions.HASHDIFF)))
+            .having(
+                canStart()
+                    .map(start -> suspect.or(Sql.countIf(start).eq(Sql.number(0))))
+                    .orElse(suspect))
+            .asTable("s");
+    List<String> names = satellite.columnNames();
+    Table<?> rows =
+        DSL.select(Sql.columns("t", names))
+            .from(stored.as("t"))
+            .join(suspects)
+            .on(vault.same(satellite.key(), "t", "s"))
+            .where(vault.isReal("t"))
+            .asTable("e");
+    return DSL.select(Positions.fields(Positions.point(satellite)))
+        .from(winners(rows, Sql.columns(names)))
+        .where(Sql.flag(startsRun()).eq(Sql.number(0)))
+        .asTable("x");
+  }
+
+  /** Returns each position's latest row, with the hashdiff of the position before. */
+  private Table<?> winners(Table<?> rows, List<Field<?>> columns) {
+    Field<?> age =
         DSL.rowNumber()
             .over(
                 DSL.partitionBy(Positions.fields(Positions.point(satellite)))
                     .orderBy(Positions.LOAD_TIME.desc()));
-    Table<?> ranked =
-        DSL.select(columns)
-            .select(newness.as("_newness"))
-            .from(stored.as("t"))
-            .where(vault.isReal("t"))
-            .asTable("r");
-    Table<?> winners =
-        DSL.select(columns)
-            .select(DSL.lag(Positions.HASHDIFF).over(Positions.inOrder(satellite)).as("_before"))
-            .from(ranked)
-            .where(Sql.isSet(Sql.column("_newness")))
-            .asTable("w");
-    Field<Object> before = Sql.column("_before");
     return DSL.select(columns)
-        .from(winners)
-        .where(before.ne(Positions.HASHDIFF).or(before.isNull().and(canStart())))
-        .asTable("c");
+        .select(DSL.lag(Positions.HASHDIFF).over(Positions.inOrder(satellite)).as(BEFORE))
+        .from(DSL.select(columns).select(age.as(AGE)).from(rows).asTable("r"))
+        .where(Sql.isSet(AGE))
+        .asTable("w");
+  }
+
+  private Condition startsRun() {
+    return BEFORE
+        .ne(Positions.HASHDIFF)
+        .or(BEFORE.isNull().and(canStart().orElse(DSL.noCondition())));
+  }
+
+  private Field<Object> endOfTime() {
+    return vault.sql().literal(Metadata.END_OF_TIME);
   }
 
   /**
    * A history cannot start with an absence, which a restatement can leave before a key's first row.
    */
-  private Condition canStart() {
+  private Optional<Condition> canStart() {
     if (satellite.is(SatelliteKind.EFFECTIVITY)) {
-      return Sql.column(Metadata.IS_ACTIVE).eq(vault.sql().literal(true));
+      return Optional.of(Sql.column(Metadata.IS_ACTIVE).eq(vault.sql().literal(true)));
     }
     return TableShape.BY_ABSENCE.equals(satellite.traits().get(TableShape.DELETES))
-        ? Sql.column(Metadata.IS_DELETED).eq(vault.sql().literal(false))
-        : DSL.noCondition();
+        ? Optional.of(Sql.column(Metadata.IS_DELETED).eq(vault.sql().literal(false)))
+        : Optional.empty();
   }
 }
