@@ -21,6 +21,11 @@ public interface Functions {
   /** Returns a digest as lower-case hex. */
   Field<?> hex(HashAlgorithm algorithm, Field<?> digest);
 
+  /** Returns the {@link #hex} of a text's {@link #digest}, which many engines have first. */
+  default Field<?> hexDigest(HashAlgorithm algorithm, Field<?> text) {
+    return hex(algorithm, digest(algorithm, text));
+  }
+
   /** Returns a value's text by hashing version 1. */
   Field<?> text(Field<?> value, ColumnType type);
 

@@ -27,9 +27,14 @@ final class DuckDbFunctions extends StandardFunctions {
 
   @Override
   public Field<?> digest(HashAlgorithm algorithm, Field<?> text) {
-    return algorithm == HashAlgorithm.MD5
-        ? DSL.field("cast(unhex(md5({0})) as uuid)", text)
-        : DSL.field("unhex(" + algorithm + "({0}))", text);
+    return DSL.field(
+        algorithm == HashAlgorithm.MD5 ? "cast(unhex({0}) as uuid)" : "unhex({0})",
+        hexDigest(algorithm, text));
+  }
+
+  @Override
+  public Field<?> hexDigest(HashAlgorithm algorithm, Field<?> text) {
+    return DSL.field(algorithm + "({0})", text);
   }
 
   @Override

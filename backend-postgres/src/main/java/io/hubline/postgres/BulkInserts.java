@@ -61,8 +61,17 @@ final class BulkInserts {
           boolean dropped = session.query(indexes).size() == 0;
           insert.run();
           for (int index = 0; dropped && index < own.size(); index++) {
-            session.execute(String.valueOf(own.text(index, 1)));
+            build(session, String.valueOf(own.text(index, 1)));
           }
         });
+  }
+
+  /**
+   * The rows of a hash index are sorted first only if it outgrows the memory for the build.
+   * Otherwise they go to its pages at random, which is slower.
+   */
+  private static void build(Session session, String index) {
+    String memory = index.contains(" USING hash ") ? "'8MB'" : "default";
+    session.execute("set local maintenance_work_mem to " + memory + "; " + index);
   }
 }

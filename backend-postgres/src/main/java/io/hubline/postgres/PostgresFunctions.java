@@ -77,6 +77,13 @@ final class PostgresFunctions extends StandardFunctions {
   }
 
   @Override
+  public Field<?> hexDigest(HashAlgorithm algorithm, Field<?> text) {
+    return algorithm == HashAlgorithm.MD5
+        ? DSL.field("md5({0})", text)
+        : super.hexDigest(algorithm, text);
+  }
+
+  @Override
   public Field<?> text(Field<?> value, ColumnType type) {
     return switch (type.kind()) {
       case DOUBLE -> exactText(cast(value, type));

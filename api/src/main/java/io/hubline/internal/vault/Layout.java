@@ -26,9 +26,14 @@ public record Layout(
     return schema.table(table);
   }
 
+  /** Returns whether a table's rows are partly those of an environment's base. */
+  public boolean hasOverlay(String table) {
+    return overlays.containsKey(table);
+  }
+
   /** Returns the table that takes a table's new rows. */
   public TableName write(String table) {
-    return schema.table(overlays.containsKey(table) ? table + Overlay.OWN : table);
+    return schema.table(hasOverlay(table) ? table + Overlay.OWN : table);
   }
 
   /** Returns the stream of a table's duplicate checks, or with a parent of that orphan check. */

@@ -63,8 +63,13 @@ public record TableShape(
         : name;
   }
 
+  /** Returns whether this is a hub or a link. */
+  public boolean isList() {
+    return purpose == Purpose.UNIQUE_LIST;
+  }
+
   public boolean isHub() {
-    return purpose == Purpose.UNIQUE_LIST && parents.isEmpty();
+    return isList() && parents.isEmpty();
   }
 
   /** Returns whether this is a satellite of that kind. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.hubline.CheckResult;
 import io.hubline.HashAlgorithm;
 import io.hubline.Hubline;
+import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
 import io.hubline.TargetReport;
 import java.util.ArrayList;
@@ -91,6 +92,39 @@ public abstract class CheckContract extends Contract {
             "link_holder staged_hub_keys",
             "link_holder orphan hub_account",
             "sat_crm staged_state");
+  }
+
+  @Test
+  void aLaterLoadFindsRowsThatItsOwnLoadersWroteTwice() {
+    Hubline hubline = open(Models.HOLDINGS);
+    load(hubline, "holdings", TWO);
+    backend()
+        .intercept(
+            call -> {
+              Object result = call.proceed();
+              for (String table : List.of("hub_account", "link_holder", "sat_crm")) {
+                if (call.insertsInto(table)) {
+                  execute(
+                      "insert into $vault.%1$s select * from $vault.%1$s where batch_id = 'later'"
+                          .formatted(table));
+                }
+              }
+              return result;
+            });
+
+    LoadReport report =
+        hubline.load(
+            "holdings",
+            rows("id | account_no | tier \n K1 | N3 | C"),
+            LoadOptions.defaults().batchId("later"));
+
+    assertThat(Verdicts.failed(report))
+        .containsExactlyInAnyOrder(
+            "hub_account duplicate_hash_key",
+            "hub_account duplicate_business_key",
+            "link_holder duplicate_hash_key",
+            "link_holder duplicate_hub_keys",
+            "sat_crm duplicate_state");
   }
 
   @Test

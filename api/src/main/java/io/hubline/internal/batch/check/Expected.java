@@ -7,9 +7,10 @@ import org.jooq.Table;
  * What a table must hold after a load.
  *
  * @param rows keys or sightings, under the table's column names
+ * @param size how many rows those are, if {@code keys} is known
  * @param keys how many different keys or series they have, if that is known
  */
-public record Expected(Table<?> rows, Form form, OptionalLong keys) {
+public record Expected(Table<?> rows, Form form, long size, OptionalLong keys) {
   /** What is known of a satellite's sightings. It picks a cheaper screen, never a weaker check. */
   public enum Form {
     ANY,

@@ -2,12 +2,9 @@ package io.hubline.internal.batch.check;
 
 import io.hubline.CheckStatus;
 import io.hubline.internal.batch.stage.Facts;
-import io.hubline.internal.model.Metadata;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Overlays;
-import io.hubline.internal.vault.Positions;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.Attempt;
@@ -22,9 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
-import org.jooq.Condition;
 import org.jooq.Table;
-import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /** The checks of one table after a batch: its streams' new rows, and all that was staged for it. */
@@ -40,12 +35,11 @@ final class LoadedTable {
   private final Vault vault;
   private final TableShape table;
   private final Attempt attempt;
-  private final Expected expected;
   private final List<Reading> readings;
   private final Map<String, LoadedTable> parents;
   private final Table<?> all;
   private final Screening screening;
-  private final StagedChecks staged;
+  private final Inferences inferences;
   private final List<Verdict> skipped = new ArrayList<>();
   private final LongSupplier inserted;
   private final LongSupplier total;
@@ -67,38 +61,22 @@ final class LoadedTable {
     this.vault = vault;
     this.table = vault.shape(name);
     this.attempt = attempt;
-    this.expected = expected;
     this.readings = readings;
     this.parents = parents;
-    Table<?> own = readings.get(0).changes().all();
-    this.all = hasOverlay() ? Overlays.union(vault, table, own).asTable("a") : own;
+    Changes changes = readings.get(0).changes();
+    this.all =
+        hasOverlay() ? Overlays.union(vault, table, changes.all()).asTable("a") : changes.all();
     this.screening = new Screening(vault, table, measures);
-    this.staged = new StagedChecks(vault, table, all, expected, measures);
+    StagedChecks staged = new StagedChecks(vault, table, all, expected, measures);
+    Changes resumed = hasOverlay() || readings.get(0).start() == null ? null : changes;
+    RowCounts counts = new RowCounts(vault, table, attempt, all, resumed, measures);
+    this.inferences = new Inferences(vault, table, expected, staged, counts, measures);
+    this.total = counts.total();
+    this.inserted = counts.inserted();
     for (int index = 0; index < readings.size(); index++) {
       screen(readings.get(index), parentOf(index).orElse(null));
     }
     screening.add(staged.screen());
-    if (hasOverlay() || readings.get(0).start() == null) {
-      this.total = measures.count(all, vault.isReal("t"));
-      this.inserted = measures.count(all, isOwn());
-    } else {
-      Table<?> few = ownRowsAndGhost();
-      LongSupplier rows = measures.add(readings.get(0).changes().count());
-      LongSupplier ghosts = measures.count(few, DSL.not(vault.isReal("t")));
-      this.total = () -> rows.getAsLong() - ghosts.getAsLong();
-      this.inserted = measures.count(few, isOwn());
-    }
-  }
-
-  /** A table's rows lie in the order of their load times, so an engine skips to these. */
-  private Table<?> ownRowsAndGhost() {
-    return DSL.select(
-            Sql.columns(List.of(Metadata.LOAD_TS, Metadata.BATCH_ID, Metadata.RECORD_SOURCE)))
-        .from(all.as("t"))
-        .where(
-            Positions.LOAD_TIME.in(
-                vault.sql().literal(Metadata.GHOST_TIME), vault.sql().literal(attempt.loadTs())))
-        .asTable("t");
   }
 
   private Optional<String> parentOf(int reading) {
@@ -106,7 +84,7 @@ final class LoadedTable {
   }
 
   private boolean hasOverlay() {
-    return vault.layout().overlays().containsKey(table.name());
+    return vault.layout().hasOverlay(table.name());
   }
 
   private void screen(Reading reading, @Nullable String parent) {
@@ -123,44 +101,19 @@ final class LoadedTable {
               .flatMap(screen -> screen.checks().stream())
               .forEach(check -> skipped.add(check.verdict(table.name(), CheckStatus.SKIPPED)));
     } else if (parent != null) {
-      screening.addOrphans(parent, checks, orphans(checks, parent));
+      LoadedTable loaded = parents.get(parent);
+      screening.addOrphans(
+          parent,
+          checks,
+          inferences.orphans(checks, parent, loaded == null ? null : loaded.inferences));
     } else {
-      (whole ? staged.byCounting(checks.duplicates()) : checks.duplicates())
-          .forEach(screening::add);
+      inferences.duplicates(checks).forEach(screening::add);
     }
   }
 
   private Table<?> rowsOf(String parent) {
     LoadedTable loaded = parents.get(parent);
     return loaded == null ? vault.read(parent) : loaded.all;
-  }
-
-  /**
-   * Returns the cheapest screen for orphans. If the parent holds every staged key, a row that
-   * points at a staged key is no orphan, and the parent need not be read again.
-   */
-  private Screen orphans(TableChecks checks, String parent) {
-    LoadedTable loaded = parents.get(parent);
-    if (loaded == null || loaded.expected.keys().isEmpty() || expected.keys().isEmpty()) {
-      return checks.orphans(parent);
-    }
-    Screen screen =
-        checks.coverWholeTable()
-            ? staged.byCounting(List.of(checks.orphans(parent))).get(0)
-            : checks.orphans(parent, loaded.expected.rows());
-    return screen.plus(loaded.staged.lackingKeys());
-  }
-
-  private Condition isOwn() {
-    Sql sql = vault.sql();
-    Source source = vault.model().sources().get(attempt.source());
-    Condition own =
-        Positions.LOAD_TIME
-            .eq(sql.literal(attempt.loadTs()))
-            .and(Sql.column(Metadata.BATCH_ID).eq(sql.literal(attempt.batchId())));
-    return source == null || source.recordSourceColumn() != null
-        ? own
-        : own.and(Sql.column(Metadata.RECORD_SOURCE).eq(sql.literal(source.recordSource())));
   }
 
   /** Returns the result, once the measures have been taken. */

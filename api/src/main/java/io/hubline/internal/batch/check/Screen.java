@@ -18,13 +18,9 @@ record Screen(Function<Measures, LongSupplier> suspects, List<Check> checks) {
     return of(Sql.count(check.offenders().get()), List.of(check));
   }
 
-  /** Returns the same screen, which also suspects whatever another count finds. */
-  Screen plus(LongSupplier others) {
+  /** Returns one screen in place of some others, from counts that the measures already have. */
+  static Screen of(LongSupplier suspects, List<Screen> replaced) {
     return new Screen(
-        measures -> {
-          LongSupplier own = suspects.apply(measures);
-          return () -> own.getAsLong() + others.getAsLong();
-        },
-        checks);
+        same -> suspects, replaced.stream().flatMap(screen -> screen.checks().stream()).toList());
   }
 }

@@ -9,7 +9,6 @@ import io.hubline.internal.vault.Positions;
 import io.hubline.internal.vault.StoredColumn;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
-import io.hubline.spi.TableSpec;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jooq.Condition;
@@ -19,7 +18,6 @@ import org.jooq.Select;
 import org.jooq.Table;
 import org.jooq.WindowSpecification;
 import org.jooq.impl.DSL;
-import org.jspecify.annotations.Nullable;
 
 /** The checks that all that was staged is in the table. They share no query with a loader's. */
 final class StagedChecks {
@@ -30,7 +28,7 @@ final class StagedChecks {
   private final Measures measures;
   private final List<Check> checks;
   private final LongSupplier missing;
-  private @Nullable LongSupplier surplus;
+  private LongSupplier repeated = () -> 0;
 
   /**
    * Adds its counts to the measures, which must be those of the screening that gets its screens.
@@ -41,62 +39,23 @@ final class StagedChecks {
     this.all = all;
     this.expected = expected;
     this.measures = measures;
-    Screen screen = isList() ? keys() : states();
+    Screen screen = table.isList() ? keys() : states();
     this.checks = screen.checks();
     this.missing = screen.suspects().apply(measures);
-  }
-
-  private boolean isList() {
-    return table.purpose() == TableSpec.Purpose.UNIQUE_LIST;
   }
 
   Screen screen() {
     return new Screen(same -> missing, checks);
   }
 
-  /** Returns a count that is zero only if a hub or link holds each staged key and the zero key. */
-  LongSupplier lackingKeys() {
-    Field<Object> key = Sql.column(table.key().get(0).name());
-    LongSupplier ghosts =
-        measures.add(DSL.select(DSL.count()).from(all.as("t")).where(key.eq(vault.hash().zero())));
-    return () -> missing.getAsLong() + (ghosts.getAsLong() > 0 ? 0 : 1);
+  /** Returns a count that is zero only if the table holds all that was staged. */
+  LongSupplier missing() {
+    return missing;
   }
 
-  /**
-   * Returns a cheaper screen for some checks of a whole table, as after a first load. If the table
-   * has each of n staged keys, and beside its ghost only n rows, then it has no other rows. So it
-   * has no key twice, and points at no parent key that was not staged.
-   */
-  List<Screen> byCounting(List<Screen> screens) {
-    List<StoredColumn> keys = Sql.all(table.key(), table.columns(StoredColumn.Use.IDENTITY));
-    if (expected.keys().isEmpty()
-        || keys.get(0).type() != null
-        || table.is(SatelliteKind.MULTI_ACTIVE)) {
-      return screens;
-    }
-    LongSupplier others = surplus == null ? surplus(keys) : surplus;
-    surplus = others;
-    return List.of(
-        new Screen(
-            same -> () -> missing.getAsLong() + others.getAsLong(),
-            screens.stream().flatMap(screen -> screen.checks().stream()).toList()));
-  }
-
-  private LongSupplier surplus(List<StoredColumn> keys) {
-    Condition ghost =
-        DSL.and(
-            keys.stream()
-                .map(
-                    key ->
-                        key.type() == null
-                            ? Sql.column(key.name()).eq(vault.hash().zero())
-                            : Sql.column(key.name()).isNull())
-                .toList());
-    LongSupplier rows = measures.count(all, Sql.always(true));
-    LongSupplier ghosts = measures.add(DSL.select(DSL.count()).from(all.as("t")).where(ghost));
-    return () ->
-        Math.abs(rows.getAsLong() - expected.keys().getAsLong() - 1)
-            + Math.abs(ghosts.getAsLong() - 1);
+  /** Returns a count that is zero only if a hub or link has no staged key twice. */
+  LongSupplier repeated() {
+    return repeated;
   }
 
   /** One join clears both checks: each staged hash key is there, and stands for the staged key. */
@@ -104,8 +63,14 @@ final class StagedChecks {
     List<StoredColumn> identity = table.columns(StoredColumn.Use.IDENTITY);
     Condition named = table.isHub() ? TableChecks.hasBusinessKey(table, "s") : DSL.noCondition();
     Condition lacking = Sql.column("t", table.key().get(0).name()).isNull();
-    return Screen.of(
-        mismatches(all, table.key(), lacking.or(named.and(differsIn(identity)))),
+    Field<Object> wrong = Sql.column("_wrong");
+    Table<?> pairs =
+        joined(Sql.flag(lacking.or(named.and(differsIn(identity)))).as(wrong), all).asTable("j");
+    LongSupplier mismatches = measures.count(pairs, Sql.isSet(wrong));
+    LongSupplier matches = measures.count(pairs, Sql.always(true));
+    repeated = () -> Math.abs(matches.getAsLong() - expected.size());
+    return new Screen(
+        same -> mismatches,
         List.of(
             missing("staged_hash_key", table.key()),
             missing(table.isHub() ? "staged_business_key" : "staged_hub_keys", identity, named)));
@@ -144,15 +109,16 @@ final class StagedChecks {
                 Sql.differs(
                     Sql.column("s", Metadata.HASHDIFF), Sql.column("t", Metadata.HASHDIFF)));
     boolean first = expected.form() == Expected.Form.FIRST_OF_EACH_SERIES;
-    return mismatches(
-        first ? all : Positions.latest(vault, table, all, expected.rows()), table.key(), wrong);
+    return joined(
+        Sql.countIf(wrong), first ? all : Positions.latest(vault, table, all, expected.rows()));
   }
 
-  private Select<?> mismatches(Table<?> stored, List<StoredColumn> key, Condition wrong) {
-    return DSL.select(Sql.countIf(wrong))
+  /** Selects from the staged rows, each with the stored rows of its key. */
+  private Select<?> joined(Field<?> field, Table<?> stored) {
+    return DSL.select(field)
         .from(expected.rows().as("s"))
         .leftJoin(stored.as("t"))
-        .on(vault.same(key, "s", "t"));
+        .on(vault.same(table.key(), "s", "t"));
   }
 
   private static Condition differsIn(List<StoredColumn> columns) {

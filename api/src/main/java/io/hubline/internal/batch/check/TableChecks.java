@@ -13,7 +13,6 @@ import io.hubline.internal.vault.StoredColumn.Use;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.ErasureLog;
-import io.hubline.spi.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -57,12 +56,14 @@ final class TableChecks {
     this.added = added;
   }
 
-  boolean coverWholeTable() {
-    return added == null;
+  /** Returns the rows that are checked, or null for the whole table. */
+  @Nullable Table<?> added() {
+    return added;
   }
 
+  /** Returns a hub's or link's screens, that of the hash key first, or a satellite's one. */
   List<Screen> duplicates() {
-    if (table.purpose() == TableSpec.Purpose.UNIQUE_LIST) {
+    if (table.isList()) {
       List<StoredColumn> identity = table.columns(Use.IDENTITY);
       return List.of(
           duplicates("duplicate_hash_key", table.key(), List.of(), DSL.noCondition()),
@@ -74,9 +75,16 @@ final class TableChecks {
                   ? hasBusinessKey(table, "t").or(DSL.not(vault.isReal("t")))
                   : DSL.noCondition()));
     }
-    List<StoredColumn> member =
-        table.is(SatelliteKind.MULTI_ACTIVE) ? table.columns(Use.PAYLOAD) : List.of();
-    return List.of(duplicates("duplicate_state", version(), member, DSL.noCondition()));
+    return List.of(duplicates("duplicate_state", version(), member(), DSL.noCondition()));
+  }
+
+  /** Returns the columns in which no two rows of a satellite may agree. */
+  List<StoredColumn> uniqueInSatellite() {
+    return Sql.all(version(), member());
+  }
+
+  private List<StoredColumn> member() {
+    return table.is(SatelliteKind.MULTI_ACTIVE) ? table.columns(Use.PAYLOAD) : List.of();
   }
 
   /** Returns whether a hub's row has a key part. An erased key has none left. */
@@ -108,17 +116,14 @@ final class TableChecks {
         Sql.count(orphanRows(parent)), List.of(orphansAmong(parent, DSL.noCondition())));
   }
 
-  /**
-   * Returns the same check, with a screen that reads no row of the parent.
-   *
-   * @param keys keys that the parent is known to hold, as it does the zero key
-   */
-  Screen orphans(String parent, Table<?> keys) {
-    Condition real = Sql.differs(Sql.column(MISSING.name()), vault.hash().zero());
-    Table<?> once = Vault.distinct(keys, vault.shape(parent).key()).asTable("p");
-    return Screen.of(
-        DSL.select(DSL.count()).from(unmatched(parent, once).asTable("u")).where(real),
-        List.of(orphansAmong(parent, DSL.noCondition())));
+  /** Counts a satellite's rows that point neither at one of some keys nor at the ghost. */
+  Select<?> countPointingPast(String parent, Table<?> keys) {
+    List<StoredColumn> key = vault.shape(parent).key();
+    return DSL.select(DSL.count())
+        .from((added == null ? all : added).as("c"))
+        .where(Sql.differs(Sql.column("c", key.get(0).name()), vault.hash().zero()))
+        .and(Sightings.needsParent(vault, table, "c"))
+        .and(vault.lacksMatch("c", keys, key));
   }
 
   /** Returns the check of those orphans whose batch id and load time meet a condition. */
@@ -135,10 +140,7 @@ final class TableChecks {
 
   /** Returns the missing parent key, batch id and load time of each orphan. */
   Select<Record> orphanRows(String parent) {
-    return unmatched(parent, parents.apply(parent));
-  }
-
-  private Select<Record> unmatched(String parent, Table<?> keys) {
+    Table<?> keys = parents.apply(parent);
     String parentKey = vault.shape(parent).key().get(0).name();
     List<Select<Record>> byColumn = new ArrayList<>();
     table

@@ -64,8 +64,8 @@ final class KeyLoader {
         List.of(),
         // Taken from the stage itself where possible, so that a fault in condensing shows too.
         conflicts.isEmpty()
-            ? new Expected(staged, Expected.Form.ANY, OptionalLong.of(distinct.getAsLong()))
-            : new Expected(loaded, Expected.Form.ANY, OptionalLong.empty()),
+            ? new Expected(staged, Expected.Form.ANY, rows, OptionalLong.of(distinct.getAsLong()))
+            : new Expected(loaded, Expected.Form.ANY, rows, OptionalLong.empty()),
         conflicts,
         new Counts(table.name(), rows, distinct.getAsLong(), 0, 0, 0, 0));
   }
@@ -96,7 +96,7 @@ final class KeyLoader {
     List<String> own = Sql.all(columns, new RecordSources(load).names());
     String lacking = vault.sql().render(vault.unstored(load.stamped(keys, own), table));
     // A MERGE would not see the keys that an environment has from its base.
-    boolean overlay = vault.layout().overlays().containsKey(table.name());
+    boolean overlay = vault.layout().hasOverlay(table.name());
     return new UniqueInsert(
         vault.layout().write(table.name()),
         Sql.all(columns, Load.PROVENANCE),

@@ -12,6 +12,7 @@ import io.hubline.internal.vault.TableShape;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jooq.Condition;
@@ -50,7 +51,9 @@ final class Placement {
   Result of(Condensed batch, Table<?> seen) {
     Table<?> rows = batch.rows();
     boolean simple = stored.allOlder() && batch.onePerSeries();
+    boolean allChanged = batch.changed().equals(OptionalLong.of(batch.sightings()));
     if ((stored.allOlder() && table.is(SatelliteKind.NON_HISTORIZED))
+        || (simple && allChanged)
         || (simple && !stored.any() && extract.isEmpty())) {
       return new Result(List.of(writes.all(rows)), Repairs.NONE);
     }
@@ -61,9 +64,7 @@ final class Placement {
       if (batch.changed().getAsLong() > 0) {
         inserts.add(writes.changes(rows, timeline.afterLatest().asTable("m"), false));
       }
-      if (batch.changed().getAsLong() < batch.sightings()) {
-        inserts.add(writes.seen(timeline.notInSatellite()));
-      }
+      inserts.add(writes.seen(timeline.notInSatellite()));
       return new Result(inserts, Repairs.NONE);
     }
     Select<?> moves =

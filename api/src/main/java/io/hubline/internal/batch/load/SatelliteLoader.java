@@ -240,6 +240,7 @@ final class SatelliteLoader {
         new Expected(
             sightings(batch.rows()),
             batch.onePerSeries() ? form : Expected.Form.ANY,
+            batch.sightings(),
             counted ? OptionalLong.of(batch.sightings()) : OptionalLong.empty()),
         conflicts,
         new Counts(

@@ -105,10 +105,11 @@ final class ProfileQuery {
         source.inputColumns().stream()
             .map(column -> new Column(column.name(), column.type()))
             .toList();
-    Field<?> digest = stage.vault().hash().hashdiff(columns);
+    HashSql hash = stage.vault().hash();
+    Field<?> digest = hash.hexHashdiff(columns);
     return source.satellites().stream().anyMatch(Routing::canBeErased)
             || source.hubs().stream().anyMatch(Hub::personal)
-        ? Sql.coalesce(Stage.column(StageColumns.ERASED_DIGEST), digest)
+        ? Sql.coalesce(hash.hex(Stage.column(StageColumns.ERASED_DIGEST)), digest)
         : digest;
   }
 

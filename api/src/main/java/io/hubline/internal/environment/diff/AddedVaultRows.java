@@ -7,7 +7,6 @@ import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.StoredColumn;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
-import io.hubline.spi.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
 import org.jooq.Condition;
@@ -60,10 +59,7 @@ final class AddedVaultRows {
                   Sql.column(next, parent.key().get(0).name())
                       .eq(Sql.column(alias, column.name())));
       // A link may have one hub in several roles, so its keys are named for the role.
-      String role =
-          table.purpose() == TableSpec.Purpose.UNIQUE_LIST
-              ? column.name().replaceFirst("hk$", "")
-              : "";
+      String role = table.isList() ? column.name().replaceFirst("hk$", "") : "";
       parent.columns(StoredColumn.Use.IDENTITY).forEach(part -> add(parent, next, role, part));
     } else if (column.type() != null) {
       names.add(prefix + column.name());

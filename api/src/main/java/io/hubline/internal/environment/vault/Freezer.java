@@ -131,7 +131,7 @@ final class Freezer {
           name, new SharedVault.Frozen(name, EnvironmentReport.Form.TABLE, columns, List.of()));
       return;
     }
-    boolean layered = base.layout().overlays().containsKey(name);
+    boolean layered = base.layout().hasOverlay(name);
     Copies copies = new Copies(catalog);
     Optional<Copies.TableCopying> clone =
         layered ? Optional.empty() : copies.zeroCopy(stored, target.table(name));

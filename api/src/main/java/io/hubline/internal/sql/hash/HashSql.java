@@ -81,17 +81,26 @@ public final class HashSql {
 
   /** Returns the hashdiff of the payload columns, which are named without a table. */
   public Field<?> hashdiff(List<Column> payload) {
+    return digest(hashed(payload));
+  }
+
+  /** Returns the {@link #hex} of the {@link #hashdiff}. */
+  public Field<?> hexHashdiff(List<Column> payload) {
+    return functions.hexDigest(algorithm, hashed(payload));
+  }
+
+  private Field<?> hashed(List<Column> payload) {
     if (payload.isEmpty()) {
-      return digest(sql.literal(""));
+      return sql.literal("");
     }
     List<Field<?>> texts = payload.stream().<Field<?>>map(this::payloadText).toList();
     if (texts.size() == 1) {
-      return digest(join(texts));
+      return join(texts);
     }
     // An escaped text never ends in a bar, so only a NULL in the last column leaves bars to cut.
     Field<Object> last = Sql.column(payload.get(payload.size() - 1).name());
     Field<?> rest = functions.trimEnd(join(texts.subList(0, texts.size() - 1)), "|");
-    return digest(Sql.when(last.isNull(), rest, join(texts)));
+    return Sql.when(last.isNull(), rest, join(texts));
   }
 
   /** Returns the hashdiff of an effectivity or status satellite. */
@@ -110,8 +119,8 @@ public final class HashSql {
   }
 
   /** Aggregates rows into a number that depends on their digests and not on their order. */
-  public Field<?> fingerprint(Field<?> digest) {
-    Field<?> hex = DSL.field("substring({0}, 1, 15)", hex(digest));
+  public Field<?> fingerprint(Field<?> hexDigest) {
+    Field<?> hex = DSL.field("substring({0}, 1, 15)", hexDigest);
     return DSL.field("sum({0})", sql.cast(functions.hexToNumber(hex), ColumnType.decimal(28, 0)));
   }
 

@@ -100,7 +100,7 @@ final class Rewind {
         .forEach(each -> each.targets().forEach(target -> fed.add(target.table())));
     for (TableShape table : vault.tables().values()) {
       TableShape owner = vault.tables().getOrDefault(table.owner(), table);
-      if (table.purpose() == TableSpec.Purpose.UNIQUE_LIST && table.payload().isEmpty()) {
+      if (table.isList() && table.payload().isEmpty()) {
         shared.add(0, table.name());
       } else if (fed.contains(owner.name())
           || source.name().equals(owner.traits().get(TableShape.SOURCE))) {

@@ -91,8 +91,7 @@ final class MartView {
    */
   private static Table<?> rows(Vault vault, String table, String alias) {
     Layout layout = vault.layout();
-    return layout.overlays().containsKey(table)
-            && vault.sql().dialect().ddl().restoresViewsInNameOrder()
+    return layout.hasOverlay(table) && vault.sql().dialect().ddl().restoresViewsInNameOrder()
         ? Overlays.union(vault, vault.shape(table), vault.sibling(layout.write(table)))
             .asTable(alias)
         : vault.sibling(layout.read(table)).as(alias);

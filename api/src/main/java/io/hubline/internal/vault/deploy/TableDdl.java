@@ -104,7 +104,7 @@ final class TableDdl {
     layout
         .streams(table)
         .forEach(stream -> statements.addAll(sql.dialect().streams().drop(stream)));
-    if (layout.overlays().containsKey(table.name())) {
+    if (layout.hasOverlay(table.name())) {
       statements.add(ddl.dropView(layout.read(table.name())));
     }
     statements.add(ddl.dropTable(layout.write(table.name())));
@@ -127,7 +127,7 @@ final class TableDdl {
   /** Returns the queries of those views by name. Each reads only tables and the overlay view. */
   Map<String, Select<?>> queries(TableShape table) {
     Map<String, Select<?>> queries = new LinkedHashMap<>();
-    if (layout.overlays().containsKey(table.name())) {
+    if (layout.hasOverlay(table.name())) {
       queries.put(
           table.name(), Overlays.union(vault, table, vault.sibling(layout.write(table.name()))));
     }

@@ -121,7 +121,7 @@ public final class Refresher {
   private static List<Derived> own(Vault vault) {
     Map<String, TableShape> declared = Shapes.of(vault.model());
     return tables(vault).stream()
-        .filter(table -> !vault.layout().overlays().containsKey(table.table()))
+        .filter(table -> !vault.layout().hasOverlay(table.table()))
         .filter(table -> vault.tables().keySet().containsAll(table.inputTables()))
         .filter(
             table -> Objects.equals(declared.get(table.table()), vault.tables().get(table.table())))

@@ -28,11 +28,16 @@ public final class SparkFunctions extends StandardFunctions {
 
   @Override
   public Field<?> digest(HashAlgorithm algorithm, Field<?> text) {
+    return DSL.field("unhex({0})", hexDigest(algorithm, text));
+  }
+
+  @Override
+  public Field<?> hexDigest(HashAlgorithm algorithm, Field<?> text) {
     return DSL.field(
         switch (algorithm) {
-          case MD5 -> "unhex(md5({0}))";
-          case SHA1 -> "unhex(sha1({0}))";
-          case SHA256 -> "unhex(sha2({0}, 256))";
+          case MD5 -> "md5({0})";
+          case SHA1 -> "sha1({0})";
+          case SHA256 -> "sha2({0}, 256)";
         },
         text);
   }
