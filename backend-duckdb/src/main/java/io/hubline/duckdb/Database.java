@@ -139,8 +139,8 @@ final class Database implements ConnectionSource {
   }
 
   /**
-   * Attaches the work catalog, and returns a text that is the same for every connection to this
-   * database, however it was opened.
+   * Prepares the database for work tables, and returns a text that is the same for every connection
+   * to it, however it was opened.
    */
   synchronized String identity() {
     if (identity == null) {
@@ -149,6 +149,7 @@ final class Database implements ConnectionSource {
           session.execute("attach if not exists ':memory:' as " + WORK);
           session.execute(
               "create table if not exists " + WORK + ".main.identity as select uuid() as id");
+          ParcelFunction.register(session);
           identity =
               String.valueOf(session.query("select id from " + WORK + ".main.identity").text(0, 0));
         }

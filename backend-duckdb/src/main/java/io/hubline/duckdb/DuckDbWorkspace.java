@@ -1,5 +1,6 @@
 package io.hubline.duckdb;
 
+import io.hubline.ColumnType;
 import io.hubline.EngineException;
 import io.hubline.RefusedException;
 import io.hubline.spi.RowSource;
@@ -10,6 +11,7 @@ import io.hubline.spi.TableName;
 import io.hubline.spi.Verbatim;
 import io.hubline.support.standard.StandardWorkspace;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -32,15 +34,22 @@ final class DuckDbWorkspace extends StandardWorkspace {
     return new SchemaName(Database.WORK, "main").table(name.name());
   }
 
+  /** In one transaction, as committing each parcel doubles its time. */
   @Override
   protected List<String> load(Session session, TableName table, RowSource rows) {
-    try (Appenders sink =
-        new Appenders(database, session.unwrap(DuckDbSession.class), table, rows.columns())) {
-      sink.reset();
-      List<String> warnings = rows.read(sink);
-      sink.finish();
-      return warnings;
+    List<ColumnType> types = List.copyOf(rows.columns().values());
+    List<String> warnings = new ArrayList<>();
+    try (Session own = new DuckDbSession(database)) {
+      own.inTransaction(
+          () -> {
+            try (ParcelSink sink = new ParcelSink(own, table, columnList(rows), types)) {
+              sink.reset();
+              warnings.addAll(rows.read(sink));
+              sink.finish();
+            }
+          });
     }
+    return warnings;
   }
 
   /** A dead process leaves nothing, as its work tables were in its memory. */

@@ -18,6 +18,9 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -25,9 +28,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Inputs that are long enough to be appended by several threads. */
+/** Inputs that are long enough to be inserted in several parcels. */
 class ManyRowsTest extends OnAFile {
-  private static final int ROWS = 20_000;
+  private static final int ROWS = 200_000;
   private static final String MODEL =
       """
       vault: v
@@ -53,14 +56,14 @@ class ManyRowsTest extends OnAFile {
   void aFileThatMustBeReadAgainInAnotherSpellingGivesEachRowOnce() throws IOException {
     assertThat(loadCsvEndingIn("0,5").rows()).isEqualTo(ROWS);
     assertThat(sql("select count(*), sum(value) from v.sat_c_current"))
-        .containsExactly("20000 39998.5");
+        .containsExactly("200000 399998.5");
   }
 
   @Test
   void aBadLastRowLoadsNothing() {
     assertThatThrownBy(() -> loadCsvEndingIn("many"))
         .isInstanceOf(RefusedException.class)
-        .hasMessageContaining("line 20001");
+        .hasMessageContaining("line 200001");
     assertThat(sql("select count(*) from v.sat_c_current")).containsExactly("0");
   }
 
@@ -78,17 +81,44 @@ class ManyRowsTest extends OnAFile {
 
     with(MODEL.formatted("binary"), hubline -> hubline.load("s", rows)).requirePassed();
 
-    assertThat(sql("select count(distinct value) from v.sat_c_current")).containsExactly("20000");
+    assertThat(sql("select count(distinct value) from v.sat_c_current")).containsExactly("200000");
   }
 
   @Test
-  void aRowThatAnAppenderRefusesFailsTheWholeInput() {
+  void textsAndNullsKeepTheirPlacesInEveryChunk() {
+    List<String> texts = Arrays.asList("", null, "a\0b", "Dvořák 😀", "x".repeat(500), null, "é");
+    List<Map<String, ?>> rows = new ArrayList<>();
+    for (int id = 0; id < 70_000; id++) {
+      Map<String, Object> row = new HashMap<>(Map.of("id", id));
+      row.put("value", texts.get(id % texts.size()));
+      rows.add(row);
+    }
+
+    with(MODEL.formatted("text"), hubline -> hubline.load("s", Input.rows(rows))).requirePassed();
+
+    assertThat(
+            sql(
+                "select coalesce(left(hex(value), 26), 'none'), coalesce(strlen(value), -1), count(*)"
+                    + " from v.sat_c_current join v.hub_c using (c_hk)"
+                    + " group by cast(id as bigint) % 7, value order by cast(id as bigint) % 7"))
+        .containsExactly(
+            " 0 10000",
+            "none -1 10000",
+            "610062 3 10000",
+            "44766FC599C3A16B20F09F9880 13 10000",
+            "78".repeat(13) + " 500 10000",
+            "none -1 10000",
+            "C3A9 2 10000");
+  }
+
+  @Test
+  void aRowThatDuckDbRefusesFailsTheWholeInput() {
     assertThat(failureOfIngesting(sink -> sink.accept(new Object[] {new BigDecimal("1e30")})))
         .isInstanceOf(EngineException.class);
   }
 
   @Test
-  void anInterruptEndsTheAppenders() {
+  void anInterruptEndsTheInserts() {
     assertThat(failureOfIngesting(sink -> Thread.currentThread().interrupt()))
         .isInstanceOf(CancelledException.class);
   }
@@ -104,7 +134,7 @@ class ManyRowsTest extends OnAFile {
 
           @Override
           public List<String> read(Sink sink) {
-            for (int row = 0; row < 2 * ROWS; row++) {
+            for (int row = 0; row < 3 * ROWS; row++) {
               sink.accept(new Object[] {BigDecimal.ONE});
               if (row == ROWS) {
                 event.accept(sink);

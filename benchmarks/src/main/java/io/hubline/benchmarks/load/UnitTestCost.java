@@ -38,9 +38,9 @@ final class UnitTestCost {
   private static final int REPEATS = 5;
   private static final String MEMORY = "jdbc:duckdb:";
 
-  /** What the log shows where the appender hands over its rows. */
+  /** What the log shows where Java hands over its rows. */
   private static final Pattern APPENDED =
-      Pattern.compile("(?is)(insert into .*?) (select \\* )?from \\S*appended_data.*");
+      Pattern.compile("(?is)(insert into \\S+) select .* from hubline_rows\\(.*");
 
   private final Orders orders;
   private final List<Map<String, Object>> rows = new ArrayList<>();
