@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import org.jooq.Select;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
+import org.jooq.impl.SQLDataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,7 +61,7 @@ final class TransactionStreams implements ChangeStreams {
 
     @Override
     public Select<?> count() {
-      return total == null ? Changes.super.count() : DSL.select(DSL.inline(total));
+      return total == null ? Changes.super.count() : DSL.select(DSL.inline(total).cast(SQLDataType.BIGINT));
     }
 
     @Override
@@ -90,12 +91,14 @@ final class TransactionStreams implements ChangeStreams {
   private static Changes vault(Session session, TableName table, @Nullable String offset) {
     Matcher last = VAULT_OFFSET.matcher(String.valueOf(offset));
     boolean resumes = last.matches();
-    // As subqueries, the bounds keep the planner from expecting no rows past its statistics.
     String added =
         resumes
-            ? ("%1$s >= (select cast('%2$s' as xid8))"
-                    + " and %1$s < (select pg_snapshot_xmax(pg_current_snapshot())) and not %3$s")
-                .formatted(XID, last.group(3), visibleIn(last.group(2)))
+            ? "%1$s >= %2$s and %1$s < %3$s and not %4$s"
+                .formatted(
+                    XID,
+                    unknownToPlanner("cast('" + last.group(3) + "' as xid8)"),
+                    unknownToPlanner("pg_snapshot_xmax(pg_current_snapshot())"),
+                    visibleIn(last.group(2)))
             : "true";
     Rows now =
         session.query(
@@ -125,6 +128,14 @@ final class TransactionStreams implements ChangeStreams {
     String condition = resumes ? added + " and " + visibleIn(snapshot) : "true";
     return new Range(
         table, condition, rows > 0 ? Changes.State.ROWS : Changes.State.EMPTY, "", next, total);
+  }
+
+  /**
+   * The planner expects no rows past its statistics, and then joins them by nested scans. It does
+   * not evaluate a comparison of rows, which unlike a subquery allows a parallel plan.
+   */
+  private static String unknownToPlanner(String bound) {
+    return "case when (0, 0) < (0, 1) then " + bound + " end";
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.hubline.internal.sql;
 
+import io.hubline.ColumnType;
 import io.hubline.spi.Rows;
 import io.hubline.spi.Session;
 import io.hubline.spi.Verbatim;
@@ -88,7 +89,8 @@ public final class Measures {
       fields.add(Sql.number(rows.size()).as("_place"));
       fields.add(Verbatim.field(sql.dialect().syntax().quote("m") + ".*"));
       for (int column = branch.width(); column < width; column++) {
-        fields.add(Sql.number(0).as("_" + column));
+        // Of a count's type, as a union that converts a column may not run in parallel.
+        fields.add(sql.cast(Sql.number(0), ColumnType.BIGINT).as("_" + column));
       }
       rows.add(DSL.select(fields).from(branch.row()));
     }

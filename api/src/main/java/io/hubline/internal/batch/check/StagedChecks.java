@@ -65,7 +65,7 @@ final class StagedChecks {
     Condition lacking = Sql.column("t", table.key().get(0).name()).isNull();
     Field<Object> wrong = Sql.column("_wrong");
     Table<?> pairs =
-        joined(Sql.flag(lacking.or(named.and(differsIn(identity)))).as(wrong), all).asTable("j");
+        joined(Sql.flag(lacking.or(named.and(differsIn(identity)))).as(wrong)).asTable("j");
     LongSupplier mismatches = measures.count(pairs, Sql.isSet(wrong));
     LongSupplier matches = measures.count(pairs, Sql.always(true));
     repeated = () -> Math.abs(matches.getAsLong() - expected.size());
@@ -84,40 +84,59 @@ final class StagedChecks {
         events
             ? missing("staged_state", Positions.sighting(table))
             : new Check("staged_state", null, this::notInForce, Positions.point(table));
-    return Screen.of(
-        stateSuspects(inForce), List.of(inForce, missing("staged_parent_key", parentKey)));
+    // A state that is in force has a row with its parent key, so one count clears both checks.
+    List<Check> both = List.of(inForce, missing("staged_parent_key", parentKey));
+    return switch (events ? Expected.Form.ANY : expected.form()) {
+      case ANY -> Screen.of(Sql.count(inForce.offenders().get()), both);
+      case FIRST_OF_EACH_SERIES ->
+          Screen.of(joined(Sql.countIf(isAfterStaged().or(hasOtherState()))), both);
+      case ONE_PER_SERIES -> new Screen(same -> seriesInDoubt(), both);
+    };
   }
 
-  /** A state that is in force has a row with its parent key, so one count clears both checks. */
-  private Select<?> stateSuspects(Check inForce) {
-    if (table.is(SatelliteKind.NON_HISTORIZED) || expected.form() == Expected.Form.ANY) {
-      return Sql.count(inForce.offenders().get());
-    }
+  /**
+   * Counts the staged series that do not plainly end in the staged state. Two states at a series'
+   * last time leave it in doubt, and for the check itself, which has to sort.
+   */
+  private LongSupplier seriesInDoubt() {
+    Field<Object> time = Sql.column("t", Metadata.APPLIED_TS);
+    Field<Object> lastAlike = DSL.max(Sql.when(DSL.not(hasOtherState()), time));
+    Field<Object> lastOther = DSL.max(Sql.when(hasOtherState(), time));
+    Select<?> plain =
+        Sql.select(Sql.number(1).as("_one"))
+            .from(expected.rows().as("s"))
+            .join(all.as("t"))
+            .on(vault.same(table.key(), "s", "t"))
+            .where(vault.isReal("t"))
+            .groupBy(Sql.columns("s", StoredColumn.names(table.key())))
+            .having(Sql.countIf(isAfterStaged()).eq(Sql.number(0)))
+            .and(lastOther.isNull().or(lastOther.lt(lastAlike)));
+    LongSupplier found = measures.add(Sql.count(plain));
+    LongSupplier staged =
+        expected.keys().isPresent()
+            ? expected.keys()::getAsLong
+            : measures.add(Sql.count(expected.rows()));
+    return () -> Math.abs(staged.getAsLong() - found.getAsLong());
+  }
+
+  /** Returns whether a stored row comes after the staged one, or has no time. */
+  private static Condition isAfterStaged() {
     Field<Object> time = Sql.column("t", Metadata.APPLIED_TS);
     Field<Object> stagedTime = Sql.column("s", Metadata.APPLIED_TS);
-    Condition later =
-        time.gt(stagedTime)
-            .or(
-                time.eq(stagedTime)
-                    .and(
-                        Sql.column("t", Metadata.APPLIED_SEQ)
-                            .gt(Sql.column("s", Metadata.APPLIED_SEQ))));
-    Condition wrong =
-        later
-            .or(time.isNull())
-            .or(
-                Sql.differs(
-                    Sql.column("s", Metadata.HASHDIFF), Sql.column("t", Metadata.HASHDIFF)));
-    boolean first = expected.form() == Expected.Form.FIRST_OF_EACH_SERIES;
-    return joined(
-        Sql.countIf(wrong), first ? all : Positions.latest(vault, table, all, expected.rows()));
+    Condition laterInSequence =
+        Sql.column("t", Metadata.APPLIED_SEQ).gt(Sql.column("s", Metadata.APPLIED_SEQ));
+    return time.isNull().or(time.gt(stagedTime)).or(time.eq(stagedTime).and(laterInSequence));
+  }
+
+  private static Condition hasOtherState() {
+    return Sql.differs(Sql.column("s", Metadata.HASHDIFF), Sql.column("t", Metadata.HASHDIFF));
   }
 
   /** Selects from the staged rows, each with the stored rows of its key. */
-  private Select<?> joined(Field<?> field, Table<?> stored) {
+  private Select<?> joined(Field<?> field) {
     return DSL.select(field)
         .from(expected.rows().as("s"))
-        .leftJoin(stored.as("t"))
+        .leftJoin(all.as("t"))
         .on(vault.same(table.key(), "s", "t"));
   }
 
