@@ -58,6 +58,11 @@ public interface Functions {
     return Optional.empty();
   }
 
+  /** Returns from 2 to 100 texts, none of them NULL, as one. */
+  default Field<?> concat(List<Field<?>> texts) {
+    return DSL.field("concat({0})", DSL.list(texts));
+  }
+
   /** Removes any of the characters from both ends. */
   Field<?> trim(Field<?> text, String characters);
 

@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jooq.Field;
+import org.jooq.QueryPart;
 import org.jooq.impl.DSL;
 
 /** PostgreSQL's functions, in forms that depend on no setting, collation or locale. */
@@ -81,6 +84,16 @@ final class PostgresFunctions extends StandardFunctions {
     return algorithm == HashAlgorithm.MD5
         ? DSL.field("md5({0})", text)
         : super.hexDigest(algorithm, text);
+  }
+
+  /** The function takes any type, and so converts even a text to text. */
+  @Override
+  public Field<?> concat(List<Field<?>> texts) {
+    return DSL.field(
+        IntStream.range(0, texts.size())
+            .mapToObj(place -> "{" + place + "}")
+            .collect(Collectors.joining(" || ", "(", ")")),
+        texts.toArray(QueryPart[]::new));
   }
 
   @Override

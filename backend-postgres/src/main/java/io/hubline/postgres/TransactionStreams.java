@@ -61,7 +61,9 @@ final class TransactionStreams implements ChangeStreams {
 
     @Override
     public Select<?> count() {
-      return total == null ? Changes.super.count() : DSL.select(DSL.inline(total).cast(SQLDataType.BIGINT));
+      return total == null
+          ? Changes.super.count()
+          : DSL.select(DSL.inline(total).cast(SQLDataType.BIGINT));
     }
 
     @Override

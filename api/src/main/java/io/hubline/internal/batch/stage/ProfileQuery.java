@@ -26,9 +26,7 @@ import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
-import org.jooq.Select;
 import org.jooq.SelectConditionStep;
-import org.jooq.SelectJoinStep;
 import org.jooq.SelectSelectStep;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
@@ -56,7 +54,10 @@ final class ProfileQuery {
 
   private final Stage stage;
   private final Map<String, Field<?>> aggregates = new LinkedHashMap<>();
-  private final Map<String, Select<?>> scalars = new LinkedHashMap<>();
+  private final Scalars distinctKeys = new Scalars();
+  private final Scalars anyRows = new Scalars();
+  private final Scalars times = new Scalars();
+  private final List<Scalars> scalars = List.of(distinctKeys, anyRows, times);
   private final Map<String, @Nullable Object> values = new HashMap<>();
 
   ProfileQuery(Stage stage, boolean withFingerprint) {
@@ -81,9 +82,9 @@ final class ProfileQuery {
     for (Role role : source.keys().keySet()) {
       aggregates.put(STAGED + role.name(), Sql.countIf(stage.feeds(role)));
       // A scan of its own: among other aggregates, Spark would carry those along with every key.
-      scalars.put(
-          DISTINCT + role.name(),
-          scalar(DSL.countDistinct(stage.hashKey(role)), stage.table()).where(stage.feeds(role)));
+      distinctKeys
+          .add(DISTINCT + role.name(), DSL.countDistinct(stage.hashKey(role)), stage.table())
+          .where(stage.feeds(role));
     }
     source
         .links()
@@ -158,14 +159,11 @@ final class ProfileQuery {
               SatelliteTables.extracts(name),
               SatelliteTables.deletes(name))
           .filter(vault.tables()::containsKey)
-          .forEach(
-              table ->
-                  scalars.put(LATEST + table, scalar(DSL.max(Positions.TIME), vault.read(table))));
+          .forEach(table -> times.add(LATEST + table, DSL.max(Positions.TIME), vault.read(table)));
       if (vault.tables().containsKey(SatelliteTables.extracts(name))) {
-        scalars.put(
-            FIRST_GAP + name,
-            scalar(DSL.min(Positions.TIME), vault.read(satellite.seenTable()))
-                .where(Positions.HASHDIFF.eq(vault.hash().zero())));
+        times
+            .add(FIRST_GAP + name, DSL.min(Positions.TIME), vault.read(satellite.seenTable()))
+            .where(Positions.HASHDIFF.eq(vault.hash().zero()));
       }
     } else {
       wanted =
@@ -173,11 +171,7 @@ final class ProfileQuery {
               one.from(stage.rows((Parent) target).asTable("r")), vault.shape(target.table()));
     }
     // The limit lets an engine stop at the first row.
-    scalars.put(ANY + target.table(), scalar(DSL.count(), wanted.limit(1).asTable("found")));
-  }
-
-  private SelectJoinStep<Record> scalar(Field<?> aggregate, Table<?> rows) {
-    return Sql.select(aggregate.as("scalar_" + scalars.size())).from(rows);
+    anyRows.add(ANY + target.table(), DSL.count(), wanted.limit(1).asTable("found"));
   }
 
   static String label(Target target) {
@@ -187,20 +181,23 @@ final class ProfileQuery {
   void take(Session session) {
     Table<?> row =
         DSL.select(Sql.numbered(aggregates.values())).from(stage.table()).asTable("totals");
-    int place = 0;
-    for (Select<?> scalar : scalars.values()) {
-      row = row.crossJoin(scalar.asTable("part_" + place++));
+    List<String> names = new ArrayList<>(aggregates.keySet());
+    for (Scalars group : scalars) {
+      if (!group.names().isEmpty()) {
+        row = row.crossJoin(group.row("part_" + names.size()));
+        names.addAll(group.names());
+      }
     }
     String query = stage.vault().sql().render(DSL.select(DSL.asterisk()).from(row));
     for (List<@Nullable Object> answer : session.query(query).values()) {
       Iterator<@Nullable Object> cells = answer.iterator();
-      Sql.all(aggregates.keySet(), scalars.keySet())
-          .forEach(name -> values.put(name, cells.next()));
+      names.forEach(name -> values.put(name, cells.next()));
     }
   }
 
   boolean asks(String name) {
-    return aggregates.containsKey(name) || scalars.containsKey(name);
+    return aggregates.containsKey(name)
+        || scalars.stream().anyMatch(group -> group.names().contains(name));
   }
 
   @Nullable Object value(String name) {

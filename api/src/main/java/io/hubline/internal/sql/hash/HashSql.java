@@ -142,7 +142,7 @@ public final class HashSql {
     return functions.onlyIfContains(text, "\\|", escaped);
   }
 
-  /** Joins texts with two bars. By calls, because a chain of operators has a depth limit. */
+  /** Joins texts with two bars. In groups, because a chain of operators has a depth limit. */
   private Field<?> join(List<Field<?>> texts) {
     List<Field<?>> pieces = new ArrayList<>();
     for (Field<?> text : texts) {
@@ -154,9 +154,9 @@ public final class HashSql {
     return concat(pieces);
   }
 
-  private static Field<?> concat(List<Field<?>> pieces) {
+  private Field<?> concat(List<Field<?>> pieces) {
     if (pieces.size() <= MAX_ARGUMENTS) {
-      return pieces.size() == 1 ? pieces.get(0) : DSL.field("concat({0})", DSL.list(pieces));
+      return pieces.size() == 1 ? pieces.get(0) : functions.concat(pieces);
     }
     List<Field<?>> groups = new ArrayList<>();
     for (int start = 0; start < pieces.size(); start += MAX_ARGUMENTS) {
