@@ -72,7 +72,7 @@ final class PostgresSharing implements Sharing {
 
   private static String frozen(TableName table, String point) {
     return " from %s where %s"
-        .formatted(SYNTAX.name(table), TransactionStreams.visibleIn(point.split("/", 2)[0]));
+        .formatted(SYNTAX.name(table), VaultStream.visibleIn(point.split("/", 2)[0]));
   }
 
   /** PostgreSQL writes through a view of one table, but not through a view of a subquery. */

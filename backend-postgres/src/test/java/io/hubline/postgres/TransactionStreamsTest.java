@@ -75,6 +75,22 @@ class TransactionStreamsTest extends OnPostgres {
     assertThat(read).containsExactlyInAnyOrderElementsOf(LongStream.range(0, 300).boxed().toList());
   }
 
+  @Test
+  void thePlannerExpectsManyRowsPastItsStatisticsAndNeedsNoSubqueryForThem() {
+    StreamName stream = create(false);
+    execute("insert into $s.t select generate_series(1, 20000)");
+    try (Session reader = engine().session()) {
+      offset = engine().streams().open(reader, stream, null).offset();
+      execute("insert into $s.t select generate_series(1, 500)");
+      Changes changes = engine().streams().open(reader, stream, offset);
+
+      String rows = PostgresSyntax.INSTANCE.rendering().render(changes.rows());
+      String plan = reader.query("explain select n from " + rows + " as r").values().toString();
+
+      assertThat(plan).containsPattern("rows=\\d\\d").contains("Index").doesNotContain("InitPlan");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
