@@ -128,6 +128,39 @@ public abstract class CheckContract extends Contract {
   }
 
   @Test
+  void aRowWrittenTwiceDoesNotMakeUpForOneThatIsMissing() {
+    Hubline hubline = open(Models.UNDATED);
+    load(hubline, "crm", "id | tier \n K1 | A \n K2 | B");
+    backend()
+        .intercept(
+            call -> {
+              Object result = call.proceed();
+              if (call.insertsInto("hub_customer")) {
+                execute(
+                    "delete from $vault.hub_customer where id = 'K3'",
+                    "insert into $vault.hub_customer select * from $vault.hub_customer where id = 'K4'");
+              } else if (call.insertsInto("sat_crm")) {
+                execute(
+                    "delete from $vault.sat_crm where tier = 'C'",
+                    "insert into $vault.sat_crm select * from $vault.sat_crm where tier = 'D'");
+              }
+              return result;
+            });
+
+    LoadReport report = hubline.load("crm", rows("id | tier \n K1 | C \n K3 | A \n K4 | D"));
+
+    assertThat(Verdicts.failed(report))
+        .containsExactlyInAnyOrder(
+            "hub_customer staged_hash_key",
+            "hub_customer staged_business_key",
+            "hub_customer duplicate_hash_key",
+            "hub_customer duplicate_business_key",
+            "sat_crm staged_state",
+            "sat_crm duplicate_state",
+            "sat_crm orphan hub_customer");
+  }
+
+  @Test
   void aKeyThatAHubLosesOrphansItsChildrenInAFirstLoadAndInALaterOne() {
     Hubline hubline = open(Models.HOLDINGS);
     hubline.deploy();
