@@ -1,6 +1,5 @@
 package io.hubline.duckdb;
 
-import io.hubline.ColumnType;
 import io.hubline.spi.Session;
 import io.hubline.spi.TableName;
 import java.sql.SQLException;
@@ -13,7 +12,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionBuilder;
@@ -21,8 +19,7 @@ import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
 /**
- * The table function through which DuckDB reads a {@link Parcel}. The driver's appender takes three
- * times as long.
+ * The table function through which DuckDB reads a {@link Parcel}. The driver's appender is slower.
  */
 final class ParcelFunction implements DuckDBTableFunction<Parcel, AtomicInteger, Void> {
   private static final String NAME = "hubline_rows";
@@ -47,9 +44,8 @@ final class ParcelFunction implements DuckDBTableFunction<Parcel, AtomicInteger,
 
   static void insert(Session session, TableName table, Parcel parcel) {
     StringJoiner values = new StringJoiner(", ");
-    for (int column = 0; column < parcel.types().size(); column++) {
-      boolean hex = parcel.types().get(column).equals(ColumnType.BINARY);
-      values.add(hex ? "unhex(c" + column + ")" : "c" + column);
+    for (int column = 0; column < parcel.columns().size(); column++) {
+      values.add(parcel.columns().get(column).value("c" + column));
     }
     String id = UUID.randomUUID().toString();
     OFFERED.put(id, parcel);
@@ -63,27 +59,12 @@ final class ParcelFunction implements DuckDBTableFunction<Parcel, AtomicInteger,
   }
 
   @Override
-  public Parcel bind(DuckDBTableFunctionBindInfo call) throws SQLException {
+  public Parcel bind(DuckDBTableFunctionBindInfo call) {
     Parcel parcel = Objects.requireNonNull(OFFERED.get(call.getParameter(0).getString()));
-    for (int column = 0; column < parcel.types().size(); column++) {
-      try (DuckDBLogicalType type = typeOf(parcel.types().get(column))) {
-        call.addResultColumn("c" + column, type);
-      }
+    for (int column = 0; column < parcel.columns().size(); column++) {
+      call.addResultColumn("c" + column, parcel.columns().get(column).carrier());
     }
     return parcel;
-  }
-
-  private static DuckDBLogicalType typeOf(ColumnType type) throws SQLException {
-    return switch (type.kind()) {
-      case TEXT, BINARY -> DuckDBLogicalType.of(DuckDBColumnType.VARCHAR);
-      case INTEGER -> DuckDBLogicalType.of(DuckDBColumnType.INTEGER);
-      case BIGINT -> DuckDBLogicalType.of(DuckDBColumnType.BIGINT);
-      case DECIMAL -> DuckDBLogicalType.decimal(type.precision(), type.scale());
-      case DOUBLE -> DuckDBLogicalType.of(DuckDBColumnType.DOUBLE);
-      case BOOLEAN -> DuckDBLogicalType.of(DuckDBColumnType.BOOLEAN);
-      case DATE -> DuckDBLogicalType.of(DuckDBColumnType.DATE);
-      case TIMESTAMP -> DuckDBLogicalType.of(DuckDBColumnType.TIMESTAMP);
-    };
   }
 
   /** Returns the count of the rows that have been read. */

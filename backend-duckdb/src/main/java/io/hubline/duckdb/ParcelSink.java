@@ -18,8 +18,8 @@ final class ParcelSink implements RowSource.Sink, AutoCloseable {
   private final Session session;
   private final TableName table;
   private final String columnList;
-  private final List<ColumnType> types;
   private Parcel parcel;
+  private Parcel spare;
   private CompletableFuture<?> inserting = CompletableFuture.completedFuture(null);
 
   /** Takes a session that nobody else uses until the sink is closed. */
@@ -27,14 +27,14 @@ final class ParcelSink implements RowSource.Sink, AutoCloseable {
     this.session = session;
     this.table = table;
     this.columnList = columnList;
-    this.types = types;
     this.parcel = new Parcel(types);
+    this.spare = new Parcel(types);
   }
 
   @Override
   public void reset() {
     awaitInsert();
-    parcel = new Parcel(types);
+    parcel.clear();
     session.execute(
         "create or replace table " + DuckDbSyntax.INSTANCE.name(table) + " " + columnList);
   }
@@ -48,7 +48,9 @@ final class ParcelSink implements RowSource.Sink, AutoCloseable {
     if (parcel.isFull()) {
       awaitInsert();
       Parcel full = parcel;
-      parcel = new Parcel(types);
+      parcel = spare;
+      parcel.clear();
+      spare = full;
       inserting =
           CompletableFuture.runAsync(
               () -> ParcelFunction.insert(session, table, full),

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 /** Inputs that are long enough to be inserted in several parcels. */
 class ManyRowsTest extends OnAFile {
-  private static final int ROWS = 200_000;
+  private static final int ROWS = 300_000;
   private static final String MODEL =
       """
       vault: v
@@ -56,14 +56,14 @@ class ManyRowsTest extends OnAFile {
   void aFileThatMustBeReadAgainInAnotherSpellingGivesEachRowOnce() throws IOException {
     assertThat(loadCsvEndingIn("0,5").rows()).isEqualTo(ROWS);
     assertThat(sql("select count(*), sum(value) from v.sat_c_current"))
-        .containsExactly("200000 399998.5");
+        .containsExactly("300000 599998.5");
   }
 
   @Test
   void aBadLastRowLoadsNothing() {
     assertThatThrownBy(() -> loadCsvEndingIn("many"))
         .isInstanceOf(RefusedException.class)
-        .hasMessageContaining("line 200001");
+        .hasMessageContaining("line 300001");
     assertThat(sql("select count(*) from v.sat_c_current")).containsExactly("0");
   }
 
@@ -81,7 +81,7 @@ class ManyRowsTest extends OnAFile {
 
     with(MODEL.formatted("binary"), hubline -> hubline.load("s", rows)).requirePassed();
 
-    assertThat(sql("select count(distinct value) from v.sat_c_current")).containsExactly("200000");
+    assertThat(sql("select count(distinct value) from v.sat_c_current")).containsExactly("300000");
   }
 
   @Test
@@ -134,7 +134,7 @@ class ManyRowsTest extends OnAFile {
 
           @Override
           public List<String> read(Sink sink) {
-            for (int row = 0; row < 3 * ROWS; row++) {
+            for (int row = 0; row < 4 * ROWS; row++) {
               sink.accept(new Object[] {BigDecimal.ONE});
               if (row == ROWS) {
                 event.accept(sink);
