@@ -82,9 +82,11 @@ final class ProfileQuery {
     for (Role role : source.keys().keySet()) {
       aggregates.put(STAGED + role.name(), Sql.countIf(stage.feeds(role)));
       // A scan of its own: among other aggregates, Spark would carry those along with every key.
-      distinctKeys
-          .add(DISTINCT + role.name(), DSL.countDistinct(stage.hashKey(role)), stage.table())
-          .where(stage.feeds(role));
+      distinctKeys.add(
+          DISTINCT + role.name(),
+          DSL.countDistinct(stage.hashKey(role)),
+          stage.table(),
+          stage.feeds(role));
     }
     source
         .links()
@@ -161,9 +163,11 @@ final class ProfileQuery {
           .filter(vault.tables()::containsKey)
           .forEach(table -> times.add(LATEST + table, DSL.max(Positions.TIME), vault.read(table)));
       if (vault.tables().containsKey(SatelliteTables.extracts(name))) {
-        times
-            .add(FIRST_GAP + name, DSL.min(Positions.TIME), vault.read(satellite.seenTable()))
-            .where(Positions.HASHDIFF.eq(vault.hash().zero()));
+        times.add(
+            FIRST_GAP + name,
+            DSL.min(Positions.TIME),
+            vault.read(satellite.seenTable()),
+            Positions.HASHDIFF.eq(vault.hash().zero()));
       }
     } else {
       wanted =

@@ -6,10 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.Select;
-import org.jooq.SelectJoinStep;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 
@@ -23,12 +23,10 @@ final class Scalars {
 
   private final Map<String, Select<Record>> queries = new LinkedHashMap<>();
 
-  /** Adds an aggregate over some rows, and returns its query, which can still take a filter. */
-  SelectJoinStep<Record> add(String name, Field<?> aggregate, Table<?> rows) {
-    SelectJoinStep<Record> query =
-        Sql.select(Sql.number(queries.size()).as(PLACE), aggregate.as(VALUE)).from(rows);
-    queries.put(name, query);
-    return query;
+  /** Adds an aggregate over the rows that meet all of some conditions. */
+  void add(String name, Field<?> aggregate, Table<?> rows, Condition... wanted) {
+    Field<?> place = Sql.number(queries.size()).as(PLACE);
+    queries.put(name, Sql.select(place, aggregate.as(VALUE)).from(rows).where(wanted));
   }
 
   /** Returns the names, in the order of the columns. */
