@@ -90,18 +90,9 @@ final class PostgresEngine implements Engine, Upkeep {
     return List.of("vacuumed " + table.name());
   }
 
-  /**
-   * The commit need not wait for the disk. The log is written in order, so the batch's next journal
-   * entry takes these rows along, and to lose them before that is as if the load had stopped
-   * sooner.
-   */
   @Override
   public void aroundInserts(Session session, TableName table, long rows, Runnable inserts) {
-    session.inTransaction(
-        () -> {
-          session.execute("set local synchronous_commit = off");
-          BulkInserts.run(session, table, rows, inserts);
-        });
+    BulkInserts.run(session, table, rows, inserts);
   }
 
   @Override

@@ -27,13 +27,11 @@ final class PostgresWorkspace extends StandardWorkspace {
         + SYNTAX.name(table);
   }
 
-  /** The planner takes hashing to be cheaper than starting a worker, and would use one core. */
+  /** The planner takes hashing to be cheaper than passing a row on, and would use one core. */
   @Override
   protected void createAs(Session session, TableName table, String select) {
     session.execute(
-        "select set_config('parallel_tuple_cost', '0', true),"
-            + " set_config('parallel_setup_cost', '300', true),"
-            + " set_config('min_parallel_table_scan_size', '512kB', true); create unlogged table "
+        "select set_config('parallel_tuple_cost', '0', true); create unlogged table "
             + SYNTAX.name(table)
             + OPTIONS
             + " as "
