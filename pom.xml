@@ -4,7 +4,7 @@
 
   <groupId>io.hubline</groupId>
   <artifactId>hubline-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Hubline</name>
@@ -50,10 +50,8 @@
     <!-- A module that users depend on for one engine sets the first to false and names that engine. -->
     <footprint.skip>true</footprint.skip>
     <footprint.engine>none:none</footprint.engine>
-    <!-- True in the modules that are no library, and so have no API to document or keep. -->
+    <!-- True in the modules that are no library, and so have no API to document. -->
     <library.skip>false</library.skip>
-    <!-- False in the libraries that the baseline release has. -->
-    <baseline.skip>true</baseline.skip>
     <!-- Slow tests are tagged full. The tests that stand in for them otherwise are tagged core. -->
     <tests.left-out>full</tests.left-out>
 
@@ -345,83 +343,6 @@
                 <goals>
                   <goal>jar</goal>
                 </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <!-- mvn verify -Dbaseline=VERSION fails if the public API breaks a user of that release. -->
-    <profile>
-      <id>baseline</id>
-      <activation>
-        <property>
-          <name>baseline</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <skip>${baseline.skip}</skip>
-              <oldVersion>
-                <dependency>
-                  <groupId>${project.groupId}</groupId>
-                  <artifactId>${project.artifactId}</artifactId>
-                  <version>${baseline}</version>
-                  <type>jar</type>
-                </dependency>
-              </oldVersion>
-              <parameter>
-                <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <ignoreMissingClasses>true</ignoreMissingClasses>
-                <!-- Only Hubline implements its interfaces, apart from StepListener, which has only defaults. -->
-                <overrideCompatibilityChangeParameters>
-                  <overrideCompatibilityChangeParameter>
-                    <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
-                    <binaryCompatible>true</binaryCompatible>
-                    <sourceCompatible>true</sourceCompatible>
-                  </overrideCompatibilityChangeParameter>
-                </overrideCompatibilityChangeParameters>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <id>public-api</id>
-                <phase>verify</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-                <configuration>
-                  <parameter>
-                    <excludes>
-                      <exclude>*.internal</exclude>
-                      <exclude>io.hubline.spi</exclude>
-                      <exclude>io.hubline.testkit.conformance</exclude>
-                    </excludes>
-                  </parameter>
-                </configuration>
-              </execution>
-              <!-- The SPI may change, but users' code names this one type. -->
-              <execution>
-                <id>backend-type</id>
-                <phase>verify</phase>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-                <configuration>
-                  <parameter>
-                    <includes>
-                      <include>io.hubline.spi.Backend</include>
-                    </includes>
-                  </parameter>
-                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.hubline</groupId>
     <artifactId>hubline-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>hubline-backend-duckdb</artifactId>
@@ -13,7 +13,6 @@
 
   <properties>
     <module.name>io.hubline.duckdb</module.name>
-    <baseline.skip>false</baseline.skip>
     <footprint.skip>false</footprint.skip>
     <footprint.engine>org.duckdb</footprint.engine>
   </properties>

@@ -5,7 +5,7 @@
   <!-- It has no parent, whose third-party versions would be imposed on everyone who imports it. -->
   <groupId>io.hubline</groupId>
   <artifactId>hubline-bom</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <description>The versions of Hubline's libraries.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.hubline</groupId>
     <artifactId>hubline-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>hubline-example-tests</artifactId>

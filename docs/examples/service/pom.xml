@@ -16,7 +16,7 @@
       <dependency>
         <groupId>io.hubline</groupId>
         <artifactId>hubline-bom</artifactId>
-        <version>0.1.0-SNAPSHOT</version>
+        <version>0.3.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -56,7 +56,7 @@
           <dependency>
             <groupId>io.hubline</groupId>
             <artifactId>hubline-codegen</artifactId>
-            <version>0.1.0-SNAPSHOT</version>
+            <version>0.3.0</version>
           </dependency>
         </dependencies>
         <configuration>

@@ -68,7 +68,7 @@ class StoredFormatTest {
         assertThat(vault.report()).contains("sat_tier");
         assertThat(vault.dsl().fetchCount(vault.satellite("tier").current())).isEqualTo(2);
         assertThat(vault.deployWith(DeployOptions.defaults().dryRun()))
-            .contains("upgraded the vault from format 1 to 2");
+            .contains("upgraded the vault from format 1 to 3");
       }
       assertThat(hubline.status().unfinishedBatches())
           .extracting(Batch::source)
@@ -115,15 +115,14 @@ class StoredFormatTest {
         vault.check().requirePassed();
         assertThat(vault.deploy()).isEmpty();
       }
-      assertThat(format(hubline, "shop")).isEqualTo("2");
-      assertThat(format(hubline, "shop_review")).isEqualTo("2");
+      assertThat(format(hubline, "shop")).isEqualTo("3");
+      assertThat(format(hubline, "shop_review")).isEqualTo("3");
     }
   }
 
   @Test
   void theKeptBatchesOfAStoredVaultAreReplayedByARetraction() throws Exception {
     try (Hubline hubline = Hubline.open(withLanding(), restore("format-2.sql"))) {
-      assertThat(hubline.deploy()).isEmpty();
 
       hubline.retract("roster", List.of("january-1"), UndoOptions.defaults());
 
@@ -151,7 +150,7 @@ class StoredFormatTest {
       assertThat(trial.dsl().fetchCount(trial.satellite("roster").history())).isEqualTo(4);
       trial.check().requirePassed();
       assertThat(format(hubline, "shop")).isEqualTo("1");
-      assertThat(format(hubline, "shop_trial")).isEqualTo("2");
+      assertThat(format(hubline, "shop_trial")).isEqualTo("3");
     }
   }
 

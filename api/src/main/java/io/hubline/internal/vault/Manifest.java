@@ -33,7 +33,7 @@ public record Manifest(
     LocalDateTime floor,
     Map<String, StandIn> standIns) {
   /** The stored format that this release writes. */
-  public static final int FORMAT = 2;
+  public static final int FORMAT = 3;
 
   private static final String HASH_TYPE = "hash";
 

@@ -29,14 +29,16 @@ public final class Revisions {
       return Optional.empty();
     }
     return newest(session, vault, Sql.column("model"))
-        .map(entry -> new Revision(entry.number("revision"), manifest(entry, vault)));
+        .map(
+            entry ->
+                new Revision(entry.number("revision"), manifest(session, catalog, vault, entry)));
   }
 
-  private static Manifest manifest(Entry revision, Vault vault) {
+  private static Manifest manifest(Session session, Catalog catalog, Vault vault, Entry revision) {
     Manifest manifest =
         Manifest.parse((int) revision.number("format_version"), revision.text("model"));
-    return manifest.format() == 1
-        ? manifest.withStandIns(FormatOne.standIns(vault, manifest))
+    return manifest.format() < Manifest.FORMAT
+        ? manifest.withStandIns(OlderFormat.standIns(session, catalog, vault, manifest))
         : manifest;
   }
 
