@@ -10,7 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a vault records of its deployed model. Its JSON is part of the stored format.
@@ -21,6 +23,9 @@ import java.util.function.BiFunction;
  * @param keys for each source, what decides the text of its keys
  * @param views the text of each of the user's views
  * @param floor a time that every new {@code load_ts} must pass
+ * @param declared the model itself, or null if an older format left it unrecorded
+ * @param unbuilt for each PIT or bridge that a deploy has changed and not yet rebuilt, the newest
+ *     snapshot that it had
  * @param standIns for the tables that an older format lacks; they are not recorded
  */
 public record Manifest(
@@ -31,6 +36,8 @@ public record Manifest(
     Map<String, String> views,
     Map<String, Overlay> overlays,
     LocalDateTime floor,
+    @Nullable DeclaredModel declared,
+    Map<String, LocalDateTime> unbuilt,
     Map<String, StandIn> standIns) {
   /** The stored format that this release writes. */
   public static final int FORMAT = 3;
@@ -44,7 +51,9 @@ public record Manifest(
       Map<String, Map<String, String>> keys,
       Map<String, String> views,
       Map<String, RecordedOverlay> overlays,
-      String floor) {}
+      String floor,
+      @Nullable DeclaredModel declared,
+      @Nullable Map<String, String> unbuilt) {}
 
   /** A table in the JSON. Each column is a list of its type and its use. */
   public record RecordedTable(
@@ -59,19 +68,36 @@ public record Manifest(
   /** Returns the manifest of a vault with nothing in it. */
   public static Manifest empty(HashAlgorithm hash) {
     return new Manifest(
-        FORMAT, hash, Map.of(), Map.of(), Map.of(), Map.of(), Metadata.GHOST_TIME, Map.of());
+        FORMAT,
+        hash,
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        Map.of(),
+        Metadata.GHOST_TIME,
+        null,
+        Map.of(),
+        Map.of());
   }
 
   public Manifest withViews(Map<String, String> views) {
-    return new Manifest(format, hash, tables, keys, views, overlays, floor, standIns);
+    return new Manifest(
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, standIns);
   }
 
   public Manifest withOverlays(Map<String, Overlay> overlays, LocalDateTime floor) {
-    return new Manifest(format, hash, tables, keys, views, overlays, floor, standIns);
+    return new Manifest(
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, standIns);
+  }
+
+  public Manifest withUnbuilt(Map<String, LocalDateTime> unbuilt) {
+    return new Manifest(
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, standIns);
   }
 
   public Manifest withStandIns(Map<String, StandIn> standIns) {
-    return new Manifest(format, hash, tables, keys, views, overlays, floor, standIns);
+    return new Manifest(
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, standIns);
   }
 
   /** Returns a vault with the recorded tables in place of its model's. */
@@ -90,7 +116,9 @@ public record Manifest(
             convert(
                 overlays,
                 (name, overlay) -> new RecordedOverlay(overlay.columns(), overlay.frozenSelect())),
-            floor.toString()));
+            floor.toString(),
+            declared,
+            convert(unbuilt, (table, time) -> time.toString())));
   }
 
   private static RecordedTable recorded(TableShape table) {
@@ -114,6 +142,10 @@ public record Manifest(
             recorded.overlays(),
             (name, overlay) -> new Overlay(overlay.select(), overlay.columns())),
         LocalDateTime.parse(recorded.floor()),
+        recorded.declared(),
+        convert(
+            Objects.requireNonNullElse(recorded.unbuilt(), Map.<String, String>of()),
+            (table, time) -> LocalDateTime.parse(time)),
         Map.of());
   }
 

@@ -134,7 +134,16 @@ final class Migration {
       views.replaceAll((name, text) -> "");
     }
     return new Manifest(
-        Manifest.FORMAT, model.algorithm(), tables, keys, views, overlays, floor, Map.of());
+        Manifest.FORMAT,
+        model.algorithm(),
+        tables,
+        keys,
+        views,
+        overlays,
+        floor,
+        from.declared(),
+        from.unbuilt(),
+        Map.of());
   }
 
   private void rehash() {
