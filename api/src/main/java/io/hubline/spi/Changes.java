@@ -50,6 +50,14 @@ public interface Changes {
     return false;
   }
 
+  /**
+   * Returns whether a policy may show the reader other values than those stored. The checks then
+   * compare each row with its hashes.
+   */
+  default boolean mayBeMasked() {
+    return false;
+  }
+
   /** Returns the whole table, as of the end of the range or later. */
   Table<?> all();
 

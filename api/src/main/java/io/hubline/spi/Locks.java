@@ -38,6 +38,16 @@ public interface Locks {
     /** Throws if the lock has been lost to another holder. Called before each write, so cheap. */
     void verify();
 
+    /**
+     * Returns an insert, changed so that it fails if the engine starts it after the lock was lost.
+     * It is for an engine whose {@link Locks#fence} stops only the inserts that have started.
+     *
+     * @param insert of the form {@code insert into TABLE (COLUMNS) QUERY}
+     */
+    default String guarded(String insert) {
+      return insert;
+    }
+
     @Override
     void close();
   }

@@ -92,6 +92,14 @@ public interface Sharing {
   default void releaseVault(Session session, SchemaName schema) {}
 
   /**
+   * Returns whether {@link #dropSchemaIfEmpty} could take along objects that the engine hides. If
+   * so, an environment's schemas stay when it is dropped, and a later one can use them again.
+   */
+  default boolean dropsHiddenObjects() {
+    return false;
+  }
+
+  /**
    * Drops a schema in which {@link Catalog#list} shows nothing, unless it holds any other object,
    * such as a user's function or stage. Returns whether the schema is gone.
    */

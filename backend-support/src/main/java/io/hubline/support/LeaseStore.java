@@ -27,4 +27,9 @@ public interface LeaseStore {
 
   /** Returns who has the lock. */
   Optional<String> holder(SchemaName schema, String name);
+
+  /** Does what {@link io.hubline.spi.Locks.Lease#guarded} describes, for a claim. */
+  default String guarded(Claim claim, String insert) {
+    return insert;
+  }
 }

@@ -152,6 +152,11 @@ public final class Leases implements AutoCloseable {
     }
 
     @Override
+    public String guarded(String insert) {
+      return store.guarded(claim, insert);
+    }
+
+    @Override
     public void close() {
       if (held.remove(this)) {
         lost = true;

@@ -72,7 +72,7 @@ final class Removal {
     return entry.owned().stream().flatMap(schema -> dropSchema(fresh, schema).stream()).toList();
   }
 
-  /** Returns why a schema stays, if it does. */
+  /** Returns a warning if a schema stays for a user's objects. */
   private static Optional<String> dropSchema(CachedCatalog catalog, SchemaName schema) {
     if (!catalog.exists(schema)) {
       return Optional.empty();
@@ -80,8 +80,10 @@ final class Removal {
     List<String> left =
         catalog.list(schema).stream().map(found -> found.name().name()).sorted().toList();
     if (left.isEmpty()
-        && catalog.call(
-            session -> catalog.sharing().dropSchemaIfEmpty(session, catalog.resolve(schema)))) {
+        && (catalog.sharing().dropsHiddenObjects()
+            || catalog.call(
+                session ->
+                    catalog.sharing().dropSchemaIfEmpty(session, catalog.resolve(schema))))) {
       return Optional.empty();
     }
     return Optional.of(

@@ -60,6 +60,15 @@ public final class SourceLeases implements Locks.Lease {
   }
 
   @Override
+  public String guarded(String insert) {
+    String guarded = insert;
+    for (Locks.Lease lease : leases.values()) {
+      guarded = lease.guarded(guarded);
+    }
+    return guarded;
+  }
+
+  @Override
   public void close() {
     List.copyOf(leases.keySet()).forEach(this::release);
   }

@@ -66,7 +66,8 @@ public final class JdbcConnections implements ConnectionSource, AutoCloseable {
     }
   }
 
-  static JdbcConnections unpooled(String engine, Secrets secrets, Opener opener) {
+  /** Returns connections that are each opened when taken, and closed when given back. */
+  public static JdbcConnections unpooled(String engine, Secrets secrets, Opener opener) {
     return new JdbcConnections(engine, new OpenerDataSource(opener, secrets), secrets, null);
   }
 

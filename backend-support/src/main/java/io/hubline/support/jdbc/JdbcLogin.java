@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** A JDBC URL and the settings that its driver is given with it. */
@@ -43,6 +44,7 @@ public final class JdbcLogin {
   private final Product product;
   private final String url;
   private final Properties properties = new Properties();
+  private final Map<String, Supplier<String>> renewed;
 
   /**
    * Adds the product's defaults for the settings that neither the URL nor the properties name.
@@ -50,11 +52,22 @@ public final class JdbcLogin {
    * @throws RefusedException if the URL is another driver's
    */
   public JdbcLogin(Product product, String url, Properties given) {
+    this(product, url, given, Map.of());
+  }
+
+  /**
+   * Makes a login with settings that expire, such as a token.
+   *
+   * @param renewed the settings whose values are asked for at each login
+   */
+  public JdbcLogin(
+      Product product, String url, Properties given, Map<String, Supplier<String>> renewed) {
     if (!product.accepts(url)) {
       throw product.refusal("the URL does not start with " + product.urlPrefix());
     }
     this.product = product;
     this.url = url;
+    this.renewed = Map.copyOf(renewed);
     given.stringPropertyNames().forEach(name -> properties.put(name, given.getProperty(name)));
     properties.putAll(given);
 
@@ -93,7 +106,14 @@ public final class JdbcLogin {
   }
 
   private Connection connect(Driver driver, List<String> setUp) throws SQLException {
-    Connection connection = driver.connect(url, properties());
+    Properties current = properties();
+    renewed.forEach((name, value) -> current.put(name, value.get()));
+    Connection connection;
+    try {
+      connection = driver.connect(url, current);
+    } catch (SQLException e) {
+      throw Secrets.of(url, current).scrub(e);
+    }
     if (connection == null) {
       throw new SQLException("the URL is not of the form " + product.urlForm());
     }

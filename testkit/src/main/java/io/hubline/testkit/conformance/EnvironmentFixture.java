@@ -131,9 +131,12 @@ abstract class EnvironmentFixture extends Contract {
     return new DependentVaults(services, schema(vault), null);
   }
 
+  /** An empty schema does not count on an engine where Hubline drops none. */
   final boolean exists(String name) {
     try (Session session = engine().session()) {
-      return engine().catalog().exists(session, schema(name));
+      return engine().sharing().dropsHiddenObjects()
+          ? !engine().catalog().list(session, schema(name)).isEmpty()
+          : engine().catalog().exists(session, schema(name));
     }
   }
 

@@ -13,6 +13,7 @@ import io.hubline.spi.Changes;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import io.hubline.spi.StreamName;
+import io.hubline.spi.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -108,6 +109,10 @@ final class LoadedTable {
           inferences.orphans(checks, parent, loaded == null ? null : loaded.inferences));
     } else {
       inferences.duplicates(checks).forEach(screening::add);
+      if (reading.changes().mayBeMasked()
+          && (table.isHub() || table.purpose() == TableSpec.Purpose.HISTORY)) {
+        screening.add(checks.hashes());
+      }
     }
   }
 

@@ -51,7 +51,7 @@ public record Prepared(
         });
     for (String insert : inserts) {
       lease.verify();
-      session.execute(insert);
+      session.execute(lease.guarded(insert));
     }
   }
 }

@@ -45,9 +45,14 @@ public final class SchemaOwnership {
     } else if (SchemaVariables.declared(model).stream()
         .anyMatch(declared -> CachedCatalog.key(declared).equals(key))) {
       obstacles.add("schema " + schema + " is one that the model names itself");
-    } else if (catalog.exists(schema)) {
+    } else if (catalog.exists(schema) && !isVacated(catalog, schema)) {
       obstacles.add("schema " + schema + " exists and is not this environment's own");
     }
+  }
+
+  /** Returns whether a schema is as a dropped environment leaves it on this engine. */
+  private static boolean isVacated(CachedCatalog catalog, SchemaName schema) {
+    return catalog.sharing().dropsHiddenObjects() && catalog.list(schema).isEmpty();
   }
 
   public static String foreign(TableName table) {
