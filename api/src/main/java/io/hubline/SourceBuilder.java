@@ -119,12 +119,10 @@ public final class SourceBuilder {
     return this;
   }
 
-  /** Sets the whole-number, binary or text column that orders states that share an applied time. */
-  public SourceBuilder sequence(String column) {
-    return sequence(new String[] {column});
-  }
-
-  /** Sets a sequence of several columns, the most significant first. */
+  /**
+   * Sets the whole-number, binary or text columns that order states that share an applied time, the
+   * most significant first.
+   */
   public SourceBuilder sequence(String... columns) {
     source.sequence = cursor.words(columns);
     return this;

@@ -85,21 +85,6 @@ public final class TaskBuilder {
         });
   }
 
-  /** Adds a table that it writes, seeded by {@link OutputSettings#seedAll}. */
-  public TaskBuilder outputSeededWithAll(String table) {
-    return output(table, OutputSettings::seedAll);
-  }
-
-  /** Adds a table that it writes, seeded by {@link OutputSettings#seedRange}. */
-  public TaskBuilder outputSeededWithRange(String table, String column, String from, String to) {
-    return output(table, output -> output.seedRange(column, from, to));
-  }
-
-  /** Adds a table that it writes, seeded by {@link OutputSettings#seedFile}. */
-  public TaskBuilder outputSeededWithFile(String table, Path file) {
-    return output(table, output -> output.seedFile(file));
-  }
-
   /** Returns a table's name as a model spells it, with every part quoted. */
   private static String name(Table<?> table) {
     return Stream.of(table.getCatalog(), table.getSchema(), table)

@@ -88,12 +88,14 @@ class ModelBuilderTest {
                 "scoring",
                 task ->
                     task.inputs("marketing.events")
-                        .outputSeededWithRange(
-                            "marketing.scores", "day", "2024-01-01", "2024-01-07")
-                        .outputSeededWithAll("marketing.segments")
-                        .outputSeededWithFile(
+                        .output(
+                            "marketing.scores",
+                            out -> out.seedRange("day", "2024-01-01", "2024-01-07"))
+                        .output("marketing.segments", out -> out.seedAll())
+                        .output(
                             "marketing.weights",
-                            BANK.resolveSibling("weights.csv").toAbsolutePath())
+                            out ->
+                                out.seedFile(BANK.resolveSibling("weights.csv").toAbsolutePath()))
                         .output("marketing.totals"))
             .build();
 

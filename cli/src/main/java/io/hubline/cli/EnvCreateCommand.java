@@ -6,19 +6,12 @@ import io.hubline.Environments;
 import io.hubline.Model;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "create",
@@ -45,7 +38,7 @@ final class EnvCreateCommand extends EnvCommand.Named {
   @Option(
       names = "--ttl",
       paramLabel = "TIME",
-      converter = Ttl.class,
+      converter = Periods.class,
       description = "Let 'env gc' drop it after this long, such as 7d or 12h.")
   @Nullable Duration ttl;
 
@@ -58,35 +51,6 @@ final class EnvCreateCommand extends EnvCommand.Named {
 
   @Option(names = "--dry-run", description = "Print the statements, and run none.")
   boolean dryRun;
-
-  /** Reads a number with a unit. A bare number is refused, as a wrong guess would drop data. */
-  static final class Ttl implements ITypeConverter<Duration> {
-    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9}) ?([smhdw])");
-    private static final Map<String, ChronoUnit> UNITS =
-        Map.of(
-            "s",
-            ChronoUnit.SECONDS,
-            "m",
-            ChronoUnit.MINUTES,
-            "h",
-            ChronoUnit.HOURS,
-            "d",
-            ChronoUnit.DAYS,
-            "w",
-            ChronoUnit.WEEKS);
-
-    @Override
-    public Duration convert(String text) {
-      Matcher amount = AMOUNT.matcher(text);
-      if (!amount.matches()) {
-        throw new TypeConversionException(
-            "'" + text + "' is not a time such as 90s, 30m, 12h, 7d or 2w");
-      }
-      return Objects.requireNonNull(UNITS.get(amount.group(2)))
-          .getDuration()
-          .multipliedBy(Long.parseLong(amount.group(1)));
-    }
-  }
 
   @Override
   Model modelToUse() {

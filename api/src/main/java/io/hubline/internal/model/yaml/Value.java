@@ -137,7 +137,7 @@ final class Value {
   }
 
   void duration(Consumer<Duration> use) {
-    parsed("a length of time such as 7d, 26h, 30m or 45s", Durations::parse, use);
+    parsed(Durations.EXPECTED, Durations::parse, use);
   }
 
   void count(Consumer<Long> use) {

@@ -1,0 +1,18 @@
+package io.hubline.cli;
+
+import io.hubline.internal.model.Durations;
+import java.time.Duration;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads an option's period as a model's is read. */
+final class Periods implements ITypeConverter<Duration> {
+  @Override
+  public Duration convert(String text) {
+    try {
+      return Durations.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException("'" + text + "' is not " + Durations.EXPECTED);
+    }
+  }
+}
