@@ -71,7 +71,13 @@ final class BulkInserts {
    * Otherwise they go to its pages at random, which is slower.
    */
   private static void build(Session session, String index) {
-    String memory = index.contains(" USING hash ") ? "'8MB'" : "default";
-    session.execute("set local maintenance_work_mem to " + memory + "; " + index);
+    if (!index.contains(" USING hash ")) {
+      session.execute(index);
+      return;
+    }
+    String found = String.valueOf(session.query("show maintenance_work_mem").text(0, 0));
+    session.execute(
+        "set local maintenance_work_mem to '8MB'; %s; set local maintenance_work_mem to %s"
+            .formatted(index, SYNTAX.literal(found)));
   }
 }

@@ -7,22 +7,13 @@ import io.hubline.spi.Engine;
 import io.hubline.support.jdbc.JdbcConnections;
 import io.hubline.support.jdbc.JdbcLogin;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import javax.sql.DataSource;
 
 /** PostgreSQL 15 or later, through its JDBC driver. Making one connects to nothing. Thread-safe. */
 public final class PostgresBackend implements Backend {
-  private static final JdbcLogin.Product POSTGRES =
-      new JdbcLogin.Product(
-          "PostgreSQL",
-          "org.postgresql.Driver",
-          "jdbc:postgresql://HOST:PORT/DATABASE?user=NAME",
-          Map.of("ApplicationName", "Hubline", "tcpKeepAlive", "true"));
-
   private static final List<String> SESSION_SETTINGS =
       List.of(
           // For the users' own SQL, which then means what it does on the other backends.
@@ -33,21 +24,19 @@ public final class PostgresBackend implements Backend {
           "set random_page_cost = 1.1",
           // Ends a dead process's statement. A server on Windows refuses the setting.
           "do 'begin set client_connection_check_interval = 1000;"
-              + " exception when invalid_parameter_value then null; end'");
+              + " exception when invalid_parameter_value then null; end'",
+          SessionSettings.APPLY);
 
-  /** The driver would take the user and password for part of the host's name, and log them. */
-  private static final Pattern USER_BEFORE_HOST = Pattern.compile("[^/?]*//[^/?]*@");
+  private final Supplier<Engine> engines;
 
-  private final Supplier<JdbcConnections> connections;
-
-  private PostgresBackend(Supplier<JdbcConnections> connections) {
-    this.connections = connections;
+  private PostgresBackend(Supplier<Engine> engines) {
+    this.engines = engines;
   }
 
   /**
    * Returns a backend that pools its own connections to a {@code jdbc:postgresql:} URL.
    *
-   * @throws RefusedException if the URL is not PostgreSQL's
+   * @throws RefusedException if the URL is not PostgreSQL's, or is malformed
    */
   public static PostgresBackend url(String jdbcUrl) {
     return url(jdbcUrl, new Properties());
@@ -56,16 +45,16 @@ public final class PostgresBackend implements Backend {
   /**
    * Returns a backend that pools its own connections, with more of the driver's settings.
    *
-   * @throws RefusedException if the URL is not PostgreSQL's
+   * @throws RefusedException if the URL is not PostgreSQL's, or is malformed
    */
   public static PostgresBackend url(String jdbcUrl, Properties properties) {
-    JdbcLogin login = new JdbcLogin(POSTGRES, jdbcUrl, properties);
-    if (USER_BEFORE_HOST.matcher(jdbcUrl).lookingAt()) {
-      throw new RefusedException(
-          "Cannot connect to PostgreSQL: a JDBC URL has no user before its host. Write "
-              + POSTGRES.urlForm());
-    }
-    return new PostgresBackend(() -> login.pool(SESSION_SETTINGS));
+    JdbcLogin login = PostgresUrl.login(jdbcUrl, properties);
+    return new PostgresBackend(
+        () -> {
+          // Before any setting is made, which a pooler might pass on to its other clients.
+          String database = Server.checkedDatabase(login.unpooled());
+          return new PostgresEngine(login.pool(SESSION_SETTINGS), database);
+        });
   }
 
   /**
@@ -74,7 +63,9 @@ public final class PostgresBackend implements Backend {
    */
   public static PostgresBackend of(DataSource connections) {
     Objects.requireNonNull(connections, "connections");
-    return new PostgresBackend(() -> JdbcConnections.borrowed(POSTGRES.engine(), connections));
+    JdbcConnections borrowed = JdbcConnections.borrowed(PostgresUrl.POSTGRES.engine(), connections);
+    return new PostgresBackend(
+        () -> new PostgresEngine(borrowed, Server.checkedDatabase(borrowed)));
   }
 
   /** Returns a backend with no server, for printing plans. It refuses to open. */
@@ -93,12 +84,6 @@ public final class PostgresBackend implements Backend {
 
   @Override
   public Engine open() {
-    JdbcConnections opened = connections.get();
-    try {
-      return new PostgresEngine(opened);
-    } catch (RuntimeException e) {
-      opened.close();
-      throw e;
-    }
+    return engines.get();
   }
 }

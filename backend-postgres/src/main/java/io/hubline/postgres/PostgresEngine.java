@@ -1,11 +1,9 @@
 package io.hubline.postgres;
 
-import io.hubline.RefusedException;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Engine;
 import io.hubline.spi.Locks;
-import io.hubline.spi.Rows;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
@@ -18,35 +16,14 @@ import java.util.Set;
 
 /** An open connection pool, and the services that use it. */
 final class PostgresEngine implements Engine, Upkeep {
-  private static final int OLDEST_VERSION = 15_00_00;
-
   private final JdbcConnections connections;
   private final Catalog catalog;
   private final AdvisoryLocks locks;
 
-  PostgresEngine(JdbcConnections connections) {
+  PostgresEngine(JdbcConnections connections, String database) {
     this.connections = connections;
-    this.catalog = new PostgresCatalog(checkedDatabase(connections));
+    this.catalog = new PostgresCatalog(database);
     this.locks = new AdvisoryLocks(() -> new PostgresSession(connections));
-  }
-
-  /** Returns the database's name, or refuses a server that would give other hashes or errors. */
-  private static String checkedDatabase(JdbcConnections connections) {
-    try (Session session = new PostgresSession(connections)) {
-      Rows server =
-          session.query(
-              "select current_database(), cast(current_setting('server_version_num') as integer),"
-                  + " current_setting('server_version'), current_setting('server_encoding')");
-      if (server.number(0, 1) < OLDEST_VERSION) {
-        throw new RefusedException(
-            "Cannot use PostgreSQL " + server.text(0, 2) + ": Hubline needs version 15 or later");
-      } else if (!"UTF8".equals(server.text(0, 3))) {
-        throw new RefusedException(
-            "Cannot use the database %s: its encoding is %s. Create one with the encoding UTF8"
-                .formatted(server.text(0, 0), server.text(0, 3)));
-      }
-      return String.valueOf(server.text(0, 0));
-    }
   }
 
   @Override

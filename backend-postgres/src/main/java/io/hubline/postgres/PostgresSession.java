@@ -3,7 +3,9 @@ package io.hubline.postgres;
 import io.hubline.EngineException;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.JavaValues;
-import io.hubline.support.jdbc.ConnectionSource;
+import io.hubline.spi.Rows;
+import io.hubline.spi.UserResult;
+import io.hubline.support.jdbc.JdbcConnections;
 import io.hubline.support.jdbc.JdbcSession;
 import io.hubline.support.jdbc.SqlStates;
 import java.sql.ResultSet;
@@ -14,6 +16,7 @@ import java.sql.Types;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +37,12 @@ final class PostgresSession extends JdbcSession {
   private static final Pattern MORE_STATEMENT_STATES = Pattern.compile("2B|3F|54|55000");
 
   private final DependentViews views = new DependentViews(this::perform);
+  private final SessionSettings settings;
   private volatile boolean cancelled;
 
-  PostgresSession(ConnectionSource connections) {
+  PostgresSession(JdbcConnections connections) {
     super(connections);
+    this.settings = new SessionSettings(this::perform, connections.owned());
   }
 
   BaseConnection driver() throws SQLException {
@@ -50,13 +55,43 @@ final class PostgresSession extends JdbcSession {
    */
   @Override
   public void execute(String sql) {
+    settings.forHubline();
     if (WRITE.matcher(sql).lookingAt()) {
-      inTransaction(() -> perform(sql));
+      inTransaction(() -> perform(ReplicaIdentity.beforeWrite(sql)));
     } else if (DependentViews.mayBlock(sql)) {
       inTransaction(() -> views.execute(sql));
     } else {
-      perform(sql);
+      perform(ReplicaIdentity.afterCreate(sql));
     }
+  }
+
+  @Override
+  public Rows query(String sql) {
+    settings.forHubline();
+    return super.query(sql);
+  }
+
+  @Override
+  public Optional<Rows> run(String sql) {
+    beforeUsersStatement();
+    return super.run(sql);
+  }
+
+  @Override
+  public UserResult stream(String sql) {
+    beforeUsersStatement();
+    return super.stream(sql);
+  }
+
+  private void beforeUsersStatement() {
+    if (!isInTransaction()) {
+      settings.forUser();
+    }
+  }
+
+  @Override
+  protected void beforeGivingBack() {
+    settings.putBack();
   }
 
   @Override
@@ -105,6 +140,7 @@ final class PostgresSession extends JdbcSession {
 
   @Override
   public List<ColumnInfo> describe(String select) {
+    settings.forHubline();
     // On lines of its own, in case the query ends in a comment.
     String noRows = "select * from (\n" + select + "\n) as described limit 0";
     return exchange(
@@ -137,7 +173,24 @@ final class PostgresSession extends JdbcSession {
     boolean namesObjects =
         server.getDetail() != null && SqlStates.of(failure).matches("2BP01|0A000");
     return (server.getMessage() + (namesObjects ? ": " + server.getDetail() : ""))
-        .replace('\n', ' ');
+            .replace('\n', ' ')
+        + remedy(server);
+  }
+
+  /** Goes by the server's routine, as its messages may be in any language. */
+  private static String remedy(ServerErrorMessage error) {
+    return switch (String.valueOf(error.getRoutine())) {
+      case "check_enable_rls" ->
+          ". Hubline must see every row, and row-level security may hide some. Give its role"
+              + " BYPASSRLS, or use the table's owner without FORCE ROW LEVEL SECURITY";
+      case "CheckCmdReplicaIdentity" ->
+          ". As the table's owner, run ALTER TABLE ... REPLICA IDENTITY FULL";
+      case "ParseFuncOrColumn" ->
+          String.valueOf(error.getMessage()).contains("digest(bytea, unknown)")
+              ? ". SHA-1 needs the extension pgcrypto, and USAGE on its schema"
+              : "";
+      default -> "";
+    };
   }
 
   @Override

@@ -30,6 +30,11 @@ final class TestServer implements ExecutionCondition, Subject {
     return url;
   }
 
+  /** Returns the URL with more settings. */
+  static String url(String settings) {
+    return url() + (url().contains("?") ? "&" : "?") + settings;
+  }
+
   private static String startLocal() {
     LocalServer server = new LocalServer(LocalServer.programs().orElseThrow());
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));

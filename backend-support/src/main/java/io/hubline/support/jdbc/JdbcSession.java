@@ -338,20 +338,24 @@ public abstract class JdbcSession implements Session {
       return;
     }
     closed = true;
-    if (spoiled || inTransaction || !restoreAutoCommit()) {
+    if (spoiled || inTransaction || !restoreConnection()) {
       source.discard(connection);
     } else {
       source.giveBack(connection);
     }
   }
 
-  private boolean restoreAutoCommit() {
+  /** Puts back the settings that this session changed. If it fails, the connection is ended. */
+  protected void beforeGivingBack() {}
+
+  private boolean restoreConnection() {
     try {
+      beforeGivingBack();
       if (!cameWithAutoCommit) {
         connection.setAutoCommit(false);
       }
       return true;
-    } catch (SQLException e) {
+    } catch (SQLException | EngineException e) {
       return false;
     }
   }
