@@ -31,7 +31,8 @@ public interface Environments {
 
   /**
    * Returns the schemas that a script's variables stand for in an environment, by variable: {@code
-   * vault}, and each schema that the model names. The environment need not exist.
+   * vault}, and each schema that the model names. Each is spelt for SQL, with quotes where it needs
+   * them. The environment need not exist.
    */
   Map<String, String> variables(String name);
 

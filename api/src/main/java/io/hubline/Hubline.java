@@ -7,8 +7,7 @@ import io.hubline.internal.batch.plan.LoadPlan;
 import io.hubline.internal.batch.plan.StepListing;
 import io.hubline.internal.batch.stage.Feed;
 import io.hubline.internal.environment.EnvironmentService;
-import io.hubline.internal.environment.catalog.SchemaVariables;
-import io.hubline.internal.environment.catalog.SqlScript;
+import io.hubline.internal.environment.UserSql;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Names;
@@ -41,6 +40,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -312,6 +312,7 @@ public final class Hubline implements AutoCloseable {
    * snapshots that late rows changed. Returns how many snapshots of each table were written.
    */
   public Map<String, Long> refresh(Instant until) {
+    vault().awaitSnapshotInputs();
     return Refresher.run(services, vault().deployer(), vault().model(), JavaValues.utc(until));
   }
 
@@ -393,28 +394,33 @@ public final class Hubline implements AutoCloseable {
         : vault.tables().dsl();
   }
 
-  /** Runs one statement as written, and returns its rows if it is a query. */
+  /**
+   * Runs one statement as {@link #sql(List, Consumer)} does, and returns its rows if it has any.
+   */
   public Optional<Result<Record>> sql(String statement) {
-    return new Queries(services()).run(statement);
+    AtomicReference<Result<Record>> rows = new AtomicReference<>();
+    sql(List.of(statement), rows::set);
+    return Optional.ofNullable(rows.get());
   }
 
   /**
-   * Runs statements as written, in order and in one session, until one fails. Hands over each
-   * query's rows as it ends, on a thread of Hubline's. The session may be pooled: end what you
-   * begin in it.
+   * Runs statements in order and in one session, until one fails. Outside quotes and comments,
+   * <code>{vault}</code>, and <code>{S}</code> for each schema {@code S} that the model names,
+   * stand for those schemas in this Hubline's environment. Hands over each query's rows as it ends,
+   * on a thread of Hubline's. The session may be pooled: end what you begin in it.
+   *
+   * @throws RefusedException before any runs, if this Hubline is in an environment and a statement
+   *     other than a query names a schema of its base
    */
   public void sql(List<String> statements, Consumer<Result<Record>> results) {
-    new Queries(services()).run(statements, results);
+    new UserSql(services(), definition, namespace)
+        .statements(statements, rows -> results.accept(Queries.result(rows)));
   }
 
-  /**
-   * Runs a script as {@link #sql(List, Consumer)} runs statements. Semicolons end its statements.
-   * Outside quotes and comments, <code>{vault}</code>, and <code>{S}</code> for each schema {@code
-   * S} that the model names, stand for those schemas in this Hubline's environment.
-   */
+  /** Runs a script as {@link #sql(List, Consumer)} runs statements. Semicolons end them. */
   public void sqlScript(String script, Consumer<Result<Record>> results) {
-    SchemaVariables variables = new SchemaVariables(definition, namespace::schema);
-    SqlScript.run(services(), script, variables, rows -> results.accept(Queries.result(rows)));
+    new UserSql(services(), definition, namespace)
+        .script(script, rows -> results.accept(Queries.result(rows)));
   }
 
   /** Returns a hub by its name in the model. */

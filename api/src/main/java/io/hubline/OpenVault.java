@@ -5,15 +5,21 @@ import io.hubline.internal.environment.EnvironmentService;
 import io.hubline.internal.environment.vault.DependentVaults;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Names;
+import io.hubline.internal.model.VaultReads;
 import io.hubline.internal.query.Tables;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.status.Overview;
 import io.hubline.internal.undo.DeployedVault;
+import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
+import io.hubline.internal.vault.journal.UnfinishedRetractions;
 import io.hubline.internal.vault.naming.EnvironmentName;
 import io.hubline.internal.vault.naming.Namespace;
+import io.hubline.spi.TableSpec;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The parts of a {@link Hubline} that need a vault, which a model of tasks alone has not. */
 record OpenVault(
@@ -61,5 +67,20 @@ record OpenVault(
         .runner()
         .withSession(deployer::stored)
         .map(revision -> revision.manifest().describe(model));
+  }
+
+  /** Waits for the running retractions from what PITs and bridges are built of. */
+  void awaitSnapshotInputs() {
+    Set<String> derived =
+        model.tables().values().stream()
+            .filter(table -> table.purpose() == TableSpec.Purpose.DERIVED)
+            .map(TableShape::name)
+            .collect(Collectors.toSet());
+    Set<String> inputs = new VaultReads(model.model()).behind(derived);
+    deployed()
+        .ifPresent(
+            vault ->
+                new UnfinishedRetractions(services, vault)
+                    .await(inputs, "Cannot refresh vault " + model.schema()));
   }
 }

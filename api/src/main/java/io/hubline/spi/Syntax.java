@@ -35,6 +35,11 @@ public interface Syntax {
    */
   String literal(Object value);
 
+  /** Returns each mark that starts a comment up to the end of its line. */
+  default List<String> lineCommentMarks() {
+    return List.of("--");
+  }
+
   /** Returns the engine's type, as DDL and casts spell it. */
   String type(ColumnType type);
 

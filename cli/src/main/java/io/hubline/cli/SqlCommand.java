@@ -1,6 +1,5 @@
 package io.hubline.cli;
 
-import io.hubline.Hubline;
 import io.hubline.Model;
 import io.hubline.RefusedException;
 import java.io.IOException;
@@ -28,10 +27,13 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "sql",
     description =
-        "Run statements as written, or a script whose schemas follow --env, and print their rows.")
+        "Run statements or a script, and print their rows. {vault} and each {SCHEMA} of the model follow --env.")
 final class SqlCommand extends Subcommand {
   /** A statement may start with a comment, so the parser lets through what looks like an option. */
   private static final Pattern OPTION = Pattern.compile("(--?[\\w-]+)(=.*)?");
+
+  /** Without one of these, a broken model does not stand in a statement's way. */
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{[\\p{L}_][^{}:,]*}");
 
   @Parameters(
       arity = "0..*",
@@ -42,8 +44,7 @@ final class SqlCommand extends Subcommand {
   @Option(
       names = {"-f", "--file"},
       paramLabel = "FILE",
-      description =
-          "A UTF-8 script, or - for standard input. {vault} and each {SCHEMA} of the model follow --env.")
+      description = "A UTF-8 script, or - for standard input.")
   @Nullable Path file;
 
   private int queries;
@@ -61,31 +62,20 @@ final class SqlCommand extends Subcommand {
     if ((file == null) == statements.isEmpty()) {
       throw badUsage("Give either a STATEMENT or a script with -f");
     }
-    if (file != null) {
-      return runScript(read(file));
-    }
-    if (options.environment != null) {
-      terminal()
-          .warn(
-              "--env changes no name in a statement, so it can write to the base. Use -f with a script, in which {vault} and {SCHEMA} follow --env.");
-    }
-    return with(
-        Hubline.builder(Model.empty(), backend()),
-        hubline -> {
-          hubline.sql(statements, this::show);
-          return ExitCode.DONE;
-        });
-  }
-
-  private int runScript(String script) {
-    if (options.environment != null && !script.contains("{")) {
-      terminal().warn("The script has no {vault} or {SCHEMA}, so --env changes no name in it.");
-    }
+    String script = file == null ? null : read(file);
+    boolean needsModel =
+        script != null
+            || options.environment != null
+            || statements.stream().anyMatch(PLACEHOLDER.asPredicate());
     boolean hasModel = options.model != null || Files.exists(defaultModel());
     return with(
-        builder(hasModel ? model() : Model.empty(), backend()),
+        builder(needsModel && hasModel ? model() : Model.empty(), backend()),
         hubline -> {
-          hubline.sqlScript(script, this::show);
+          if (script == null) {
+            hubline.sql(statements, this::show);
+          } else {
+            hubline.sqlScript(script, this::show);
+          }
           return ExitCode.DONE;
         });
   }

@@ -12,11 +12,13 @@ import io.hubline.internal.batch.stage.Scratch;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SqlText;
+import io.hubline.internal.model.VaultReads;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.Revisions.Revision;
+import io.hubline.internal.vault.journal.UnfinishedRetractions;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import io.hubline.spi.StreamName;
@@ -25,6 +27,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,7 @@ public final class Batches {
   private final Services services;
   private final Deployer deployer;
   private final Vault model;
+  private final VaultReads reads;
 
   /** For each source that was swept, how many tidyings had failed by then. */
   private final Map<String, Long> swept = new ConcurrentHashMap<>();
@@ -46,16 +50,26 @@ public final class Batches {
     this.services = services;
     this.deployer = deployer;
     this.model = model;
+    this.reads = new VaultReads(model.model());
   }
 
   public LoadReport load(Source source, Feed feed, LoadRequest request) {
-    try (SourceLock lock = take(source, request)) {
+    try (SourceLock lock = take(source, request, tablesRead(feed))) {
       try {
         return load(lock, feed, request);
       } catch (RefusedException e) {
         throw Refusals.record(services, lock.vault(), source, feed.origin(), request, e);
       }
     }
+  }
+
+  private Set<String> tablesRead(Feed feed) {
+    if (feed instanceof Feed.FromQuery input) {
+      return reads.behind(reads.named(input.query()));
+    }
+    return feed instanceof Feed.FromTable input
+        ? reads.behind(reads.named(input.table()))
+        : Set.of();
   }
 
   private static LoadReport load(SourceLock lock, Feed feed, LoadRequest request) {
@@ -82,10 +96,11 @@ public final class Batches {
    */
   public void drain(
       Source source, TableName table, LoadRequest request, Consumer<LoadReport> reports) {
-    if (isIdle(source, table)) {
+    Set<String> tablesRead = reads.behind(source);
+    if (tablesRead.isEmpty() && isIdle(source, table)) {
       return;
     }
-    try (SourceLock lock = take(source, request)) {
+    try (SourceLock lock = take(source, request, tablesRead)) {
       try {
         new Landing(lock, table, request).drain(report -> reports.accept(logged(report)));
       } catch (RefusedException e) {
@@ -99,7 +114,7 @@ public final class Batches {
     if (!files.needsRows()) {
       return files.byGivenTime();
     }
-    try (SourceLock lock = take(source, LoadRequest.DEFAULTS)) {
+    try (SourceLock lock = take(source, LoadRequest.DEFAULTS, Set.of())) {
       return files.byRows(services, lock.vault());
     }
   }
@@ -142,8 +157,13 @@ public final class Batches {
     }
   }
 
-  /** Deploying can take every source's lock, so it happens before this one is taken. */
-  private SourceLock take(Source source, LoadRequest request) {
+  /**
+   * Deploying can take every source's lock, so it happens before this one is taken. A retraction
+   * holds the locks of the sources that read its tables, so none starts under their loads.
+   *
+   * @param tablesRead the vault's tables that the input comes from
+   */
+  private SourceLock take(Source source, LoadRequest request, Set<String> tablesRead) {
     String batchId = request.batchId();
     if (batchId != null && batchId.isBlank()) {
       throw new RefusedException("Cannot load source " + source.name() + ": the batch id is blank");
@@ -155,6 +175,7 @@ public final class Batches {
       SourceLock lock =
           new SourceLock(
               services, vault, source, lease, revision.manifest().floor(), Facts.MEASURED);
+      UnfinishedRetractions retractions = new UnfinishedRetractions(services, vault);
       boolean ready = false;
       try {
         ready =
@@ -166,7 +187,7 @@ public final class Batches {
                       if (latest) {
                         begin(session, lock, batchId);
                       }
-                      return latest;
+                      return latest && retractions.of(session, tablesRead).isEmpty();
                     });
       } finally {
         if (!ready) {
@@ -176,6 +197,7 @@ public final class Batches {
       if (ready) {
         return lock;
       }
+      retractions.await(tablesRead, "Cannot load source " + source.name());
     }
   }
 

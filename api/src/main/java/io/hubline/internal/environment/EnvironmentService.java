@@ -21,11 +21,13 @@ import io.hubline.internal.environment.registry.SchemaOwnership;
 import io.hubline.internal.environment.registry.SharedVault;
 import io.hubline.internal.environment.tables.Materialization;
 import io.hubline.internal.environment.vault.FrozenRows;
+import io.hubline.internal.environment.vault.VaultContents;
 import io.hubline.internal.environment.vault.VaultFork;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.naming.EnvironmentName;
 import io.hubline.spi.SchemaName;
+import io.hubline.spi.Syntax;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,6 +36,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The operations on environments. Those that change one hold its lock throughout. */
 public final class EnvironmentService implements Environments {
@@ -73,6 +76,7 @@ public final class EnvironmentService implements Environments {
 
   @Override
   public EnvironmentReport create(EnvironmentRequest request) {
+    awaitRetractions(request);
     CachedCatalog catalog = new CachedCatalog(services);
     Registry registry = new Registry(catalog);
     if (!registry.present()) {
@@ -93,6 +97,7 @@ public final class EnvironmentService implements Environments {
 
   @Override
   public EnvironmentReport dryRun(EnvironmentRequest request) {
+    awaitRetractions(request);
     CachedCatalog catalog = new CachedCatalog(services);
     Blueprint blueprint =
         new CreationPlanner(catalog, new Registry(catalog), model, request).plan();
@@ -101,6 +106,27 @@ public final class EnvironmentService implements Environments {
         blueprint.inventory(),
         blueprint.vault().map(VaultFork::statements).orElse(List.of()),
         List.of());
+  }
+
+  /**
+   * Waits for the vaults whose rows the request would freeze. A retraction takes the locks of
+   * environments, so this must not hold one.
+   */
+  private void awaitRetractions(EnvironmentRequest request) {
+    CachedCatalog catalog = new CachedCatalog(services);
+    boolean freezesVault = request.tasks().isEmpty() || !request.sources().isEmpty();
+    for (SchemaName schema : SchemaVariables.declared(model)) {
+      if (request.pinned()
+          || (freezesVault
+              && schema.equals(model.vault())
+              && new VaultContents(catalog, EnvironmentName.of(request.name()).schema(schema))
+                  .deployed()
+                  .isEmpty())) {
+        SchemaName inBase =
+            request.base().map(base -> EnvironmentName.of(base).schema(schema)).orElse(schema);
+        new VaultContents(catalog, inBase).awaitRetractions(CreationPlanner.action(request));
+      }
+    }
   }
 
   @Override
@@ -138,8 +164,16 @@ public final class EnvironmentService implements Environments {
     Map<String, String> variables = new LinkedHashMap<>();
     new SchemaVariables(model, EnvironmentName.of(name)::schema)
         .byName()
-        .forEach((variable, schema) -> variables.put(variable, schema.toString()));
+        .forEach((variable, schema) -> variables.put(variable, inSql(schema)));
     return Collections.unmodifiableMap(variables);
+  }
+
+  /** Quotes only what needs it, as tools that take a plain name often take no quotes. */
+  private String inSql(SchemaName schema) {
+    Syntax syntax = services.sql().dialect().syntax();
+    return schema.parts().stream()
+        .map(part -> part.matches("[a-z_][a-z0-9_]*") ? part : syntax.quote(part))
+        .collect(Collectors.joining("."));
   }
 
   @Override

@@ -1,20 +1,14 @@
 package io.hubline.internal.model;
 
-import io.hubline.spi.SchemaName;
-import io.hubline.spi.TableName;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * Puts each source with a table or query after those whose tables it reads. Only satellites can
@@ -23,17 +17,16 @@ import java.util.stream.Collectors;
 public final class DrainOrder {
   private final Definition model;
   private final Map<String, Set<String>> reads = new LinkedHashMap<>();
-  private final Map<String, Set<String>> beneath = new HashMap<>();
+
   private final Precedence precedence;
   private final List<List<String>> cycles = new ArrayList<>();
 
   public DrainOrder(Definition model) {
     this.model = model;
-    SchemaName vault = model.vault();
-    if (vault != null) {
-      findWhatViewsShow(vault);
-      model.sources().values().forEach(source -> findReads(source, vault));
-    }
+    VaultReads vault = new VaultReads(model);
+    model.sources().values().stream()
+        .filter(source -> source.query() != null || source.table() != null)
+        .forEach(source -> reads.put(source.name(), vault.of(source)));
     precedence = new Precedence(reads.keySet());
     Map<String, List<String>> satelliteWriters = writers(Satellite.class);
     Map<String, List<String>> keyWriters = writers(Parent.class);
@@ -62,44 +55,6 @@ public final class DrainOrder {
 
   private Source source(String name) {
     return Objects.requireNonNull(model.sources().get(name));
-  }
-
-  private void findWhatViewsShow(SchemaName vault) {
-    for (Satellite satellite : model.satellites()) {
-      for (String view :
-          List.of(satellite.seenTable(), satellite.historyView(), satellite.currentView())) {
-        beneath.put(view, Set.of(satellite.table()));
-      }
-    }
-    for (Pit pit : model.pits()) {
-      beneath.put(
-          pit.martView(),
-          pit.satellites().stream()
-              .map(Satellite::table)
-              .collect(Collectors.toCollection(LinkedHashSet::new)));
-    }
-    model.views().forEach((name, sql) -> beneath.put(name, Lineage.tablesRead(sql, vault)));
-  }
-
-  private void findReads(Source source, SchemaName vault) {
-    SqlText query = source.query();
-    TableName table = source.table();
-    Deque<String> open = new ArrayDeque<>();
-    if (query != null) {
-      open.addAll(Lineage.tablesRead(query, vault));
-    } else if (table == null) {
-      return;
-    } else if (table.schema().equals(vault)) {
-      open.add(table.name());
-    }
-    Set<String> tables = new LinkedHashSet<>();
-    while (!open.isEmpty()) {
-      String name = open.remove();
-      if (tables.add(name)) {
-        open.addAll(beneath.getOrDefault(name, Set.of()));
-      }
-    }
-    reads.put(source.name(), tables);
   }
 
   private Map<String, List<String>> writers(Class<? extends Target> kind) {

@@ -1,15 +1,18 @@
 package io.hubline.internal.model;
 
 import io.hubline.spi.SchemaName;
-import java.util.ArrayList;
+import io.hubline.spi.Syntax;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jooq.QueryPart;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
@@ -19,52 +22,37 @@ public final class Lineage {
   /** Stands for the vault's schema in the current environment. */
   public static final String VAULT = "{vault}";
 
-  private static final String TABLE = "[\"`]?\\s*+\\.\\s*+[\"`]?(\\w++)";
-  private static final Pattern BY_PLACEHOLDER = Pattern.compile(Pattern.quote(VAULT) + TABLE);
-
-  private static final Pattern WORD = Pattern.compile("\\w++");
-
   private Lineage() {}
 
   /** Returns each name in <code>{vault}.name</code>, in lower case, over all backends' variants. */
   public static Set<String> tablesNamed(SqlText sql) {
-    return find(BY_PLACEHOLDER, sql);
+    return find(sql, name -> name.after(VAULT));
   }
 
   /** Returns those names, and the tables that are selected from under the vault's own name. */
   public static Set<String> tablesRead(SqlText sql, SchemaName vault) {
-    Set<String> names = tablesNamed(sql);
-    names.addAll(
-        find(
-            Pattern.compile(
-                "(?i)\\b(?:from|join)\\s++(?:[^\\s.]++\\.)??[\"`]?"
-                    + Pattern.quote(vault.name())
-                    + TABLE),
-            sql));
-    return names;
+    return find(
+        sql,
+        name -> name.after(VAULT).or(() -> name.after(vault.name()).filter(any -> name.isTable())));
   }
 
-  private static Set<String> find(Pattern pattern, SqlText sql) {
+  private static Set<String> find(SqlText sql, Function<SqlName, Optional<String>> table) {
     QueryPart tree = sql.tree();
     Collection<String> texts =
         tree == null
             ? sql.byBackend().values()
             : List.of(DSL.using(SQLDialect.DEFAULT).render(tree));
-    Set<String> names = new LinkedHashSet<>();
-    for (String text : texts) {
-      pattern
-          .matcher(code(text))
-          .results()
-          .forEach(match -> names.add(match.group(1).toLowerCase(Locale.ROOT)));
-    }
-    return names;
+    return texts.stream()
+        .flatMap(text -> SqlName.in(SqlScanner.scan(text)).stream())
+        .flatMap(name -> table.apply(name).stream())
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   /** Returns every word of some SQL that could name a column, in lower case. */
   public static Set<String> words(String sql) {
-    return WORD.matcher(code(sql).toLowerCase(Locale.ROOT))
-        .results()
-        .map(MatchResult::group)
+    return SqlScanner.scan(sql).stream()
+        .filter(SqlToken::isName)
+        .map(SqlToken::name)
         .collect(Collectors.toSet());
   }
 
@@ -72,19 +60,17 @@ public final class Lineage {
   public static String withoutLayout(String sql) {
     StringBuilder text = new StringBuilder();
     boolean gap = false;
-    for (String token : tokens(sql)) {
-      if (token.isBlank() || isComment(token)) {
-        gap = true;
-        continue;
+    for (SqlToken token : SqlScanner.scan(sql)) {
+      if (token.isCode()) {
+        if (gap
+            && !text.isEmpty()
+            && isWordPart(text.charAt(text.length() - 1))
+            && isWordPart(token.text().charAt(0))) {
+          text.append(' ');
+        }
+        text.append(token.text());
       }
-      if (gap
-          && !text.isEmpty()
-          && isWordPart(text.charAt(text.length() - 1))
-          && isWordPart(token.charAt(0))) {
-        text.append(' ');
-      }
-      text.append(token);
-      gap = false;
+      gap = !token.isCode();
     }
     return text.toString();
   }
@@ -93,65 +79,64 @@ public final class Lineage {
     return Character.isLetterOrDigit(c) || "_'\"`".indexOf(c) >= 0;
   }
 
-  /** Returns SQL in which some tables of a schema are named without that schema. */
-  public static String unqualified(String sql, SchemaName schema, Set<String> tables) {
-    String catalog = schema.catalog();
-    Pattern qualified =
-        Pattern.compile(
-            "(?i)(?<![\\w.\"])"
-                + (catalog == null ? "" : "(?:\"?" + Pattern.quote(catalog) + "\"?\\s*+\\.\\s*+)?")
-                + "\"?"
-                + Pattern.quote(schema.name())
-                + "\"?\\s*+\\.\\s*+(?=\"?(\\w++))");
-    StringBuilder text = new StringBuilder(sql);
-    List<MatchResult> found = qualified.matcher(code(sql)).results().toList();
-    for (int index = found.size() - 1; index >= 0; index--) {
-      MatchResult match = found.get(index);
-      if (tables.contains(match.group(1).toLowerCase(Locale.ROOT))) {
-        text.delete(match.start(), match.end());
+  /**
+   * Returns SQL with a schema in place of each {@link #VAULT} outside quotes and comments.
+   *
+   * @param qualifier what a name in that schema is qualified with, which may be nothing
+   */
+  public static String withVault(
+      String sql, Syntax syntax, SchemaName schema, List<String> qualifier) {
+    List<SqlToken> tokens = SqlScanner.scan(sql, syntax);
+    StringBuilder text = new StringBuilder();
+    int at = 0;
+    while (at < tokens.size()) {
+      SqlToken token = tokens.get(at++);
+      if (token.kind() != SqlToken.Kind.PLACEHOLDER || !token.name().equals(VAULT)) {
+        text.append(token.text());
+      } else if (at < tokens.size() && tokens.get(at).is(".")) {
+        text.append(qualifier.isEmpty() ? "" : syntax.name(qualifier) + ".");
+        at++;
+      } else {
+        text.append(syntax.name(schema.parts()));
       }
     }
     return text.toString();
   }
 
-  /** Returns SQL with spaces in place of its comments and string literals. */
-  private static String code(String sql) {
-    return tokens(sql).stream()
-        .map(
-            token -> isComment(token) || token.startsWith("'") ? " ".repeat(token.length()) : token)
+  /** Returns SQL in which some tables of a schema are named without that schema. */
+  public static String unqualified(String sql, SchemaName schema, Set<String> tables) {
+    List<SqlToken> tokens = SqlScanner.scan(sql);
+    List<Integer> code =
+        IntStream.range(0, tokens.size()).filter(at -> tokens.get(at).isCode()).boxed().toList();
+    BiPredicate<Integer, String> reads =
+        (at, text) -> at >= 0 && tokens.get(code.get(at)).name().equalsIgnoreCase(text);
+    String catalog = schema.catalog();
+    BitSet dropped = new BitSet();
+    for (int at = 2; at < code.size(); at++) {
+      if (tables.contains(tokens.get(code.get(at)).name())
+          && reads.test(at - 1, ".")
+          && reads.test(at - 2, schema.name())) {
+        if (!reads.test(at - 3, ".")) {
+          dropped.set(code.get(at - 2), code.get(at));
+        } else if (catalog != null && reads.test(at - 4, catalog)) {
+          dropped.set(code.get(at - 4), code.get(at));
+        }
+      }
+    }
+    return IntStream.range(0, tokens.size())
+        .filter(at -> !dropped.get(at))
+        .mapToObj(at -> tokens.get(at).text())
         .collect(Collectors.joining());
   }
 
-  private static boolean isComment(String token) {
-    return token.startsWith("--") || token.startsWith("/*");
-  }
-
-  /** Cuts SQL into comments, quoted texts, words and single characters. */
-  private static List<String> tokens(String sql) {
-    List<String> tokens = new ArrayList<>();
-    int i = 0;
-    while (i < sql.length()) {
-      char c = sql.charAt(i);
-      int end = i + 1;
-      if (sql.startsWith("--", i)) {
-        end = after(sql, "\n", i);
-      } else if (sql.startsWith("/*", i)) {
-        end = after(sql, "*/", i + 2);
-      } else if (c == '\'' || c == '"' || c == '`') {
-        end = after(sql, String.valueOf(c), i + 1);
-      } else {
-        while (end < sql.length() && Character.isLetter(c) && Character.isLetter(sql.charAt(end))) {
-          end++;
-        }
-      }
-      tokens.add(sql.substring(i, end));
-      i = end;
-    }
-    return tokens;
-  }
-
-  private static int after(String sql, String closer, int from) {
-    int at = sql.indexOf(closer, from);
-    return at < 0 ? sql.length() : at + closer.length();
+  /** Returns generated SQL with its plain names unquoted, as a person would write them. */
+  public static String withPlainNames(String sql, UnaryOperator<String> quote) {
+    return SqlScanner.scan(sql).stream()
+        .map(
+            token ->
+                token.name().matches("\\w+") && quote.apply(token.name()).equals(token.text())
+                    ? token.name()
+                    : token.text())
+        .collect(Collectors.joining());
   }
 }

@@ -7,8 +7,6 @@ import io.hubline.spi.Rows;
 import io.hubline.spi.Session;
 import io.hubline.spi.StatementException;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jooq.Configuration;
 import org.jooq.DSLContext;
@@ -27,21 +25,6 @@ public final class Queries {
 
   public Queries(Services services) {
     this.services = services;
-  }
-
-  /** Runs one statement as written, and returns its rows if it is a query. */
-  public Optional<Result<Record>> run(String statement) {
-    return inSession(session -> session.run(statement)).map(Queries::result);
-  }
-
-  /** Runs statements in one session, so that a later one sees what an earlier one set or began. */
-  public void run(List<String> statements, Consumer<Result<Record>> results) {
-    inSession(
-        session -> {
-          statements.forEach(
-              statement -> session.run(statement).map(Queries::result).ifPresent(results));
-          return statements;
-        });
   }
 
   private <T> T inSession(Function<Session, T> work) {

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /** The locks of several sources of one vault. They are taken in the order that a deploy uses. */
 public final class SourceLeases implements Locks.Lease {
@@ -38,10 +39,8 @@ public final class SourceLeases implements Locks.Lease {
   }
 
   /** Lets every other source load again. */
-  public void releaseAllBut(String source) {
-    List.copyOf(leases.keySet()).stream()
-        .filter(name -> !name.equals(source))
-        .forEach(this::release);
+  public void releaseAllBut(Predicate<String> kept) {
+    List.copyOf(leases.keySet()).stream().filter(kept.negate()).forEach(this::release);
   }
 
   private void release(String source) {

@@ -151,18 +151,9 @@ public record Vault(
   }
 
   private String userSql(SqlText text, List<String> qualifier) {
-    Syntax syntax = sql.dialect().syntax();
-    String placeholder = Lineage.VAULT + ".";
-    String prefix = qualifier.isEmpty() ? "" : syntax.name(qualifier) + ".";
     QueryPart tree = text.tree();
-    if (tree == null) {
-      return variant(text)
-          .replace(placeholder, prefix)
-          .replace(Lineage.VAULT, syntax.name(schema().parts()));
-    }
-    // A tree's values are text of the user's, so only a placeholder before a name is replaced.
-    char quote = syntax.quote("name").charAt(0);
-    return renderMapped(tree).replace(placeholder + quote, prefix + quote);
+    String written = tree == null ? variant(text) : renderMapped(tree);
+    return Lineage.withVault(written, sql.dialect().syntax(), schema(), qualifier);
   }
 
   private String variant(SqlText text) {

@@ -3,12 +3,15 @@ package io.hubline.testkit.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hubline.EngineException;
 import io.hubline.Hubline;
 import io.hubline.HublineException;
 import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
 import io.hubline.RemovalReport;
+import io.hubline.Step;
+import io.hubline.StepListener;
 import io.hubline.TargetReport;
 import io.hubline.UndoOptions;
 import java.time.Clock;
@@ -195,5 +198,61 @@ public abstract class RetractContract extends Contract {
     retract(hubline, "crm", "bad", "good");
     assertRows(Models.history("id, tier"), "K1 | silver");
     assertRows("select id from $vault.hub_customer", "NULL", "K1");
+  }
+
+  /** Returns a listener that does something whenever a step of some name starts. */
+  static StepListener before(String step, Runnable action) {
+    return new StepListener() {
+      @Override
+      public void started(Step started) {
+        if (started.name().equals(step)) {
+          action.run();
+        }
+      }
+    };
+  }
+
+  @Test
+  void aBusinessVaultSourceNeverReadsAHalfRetractedSatellite() {
+    String model =
+        SHOP.replace(
+            "pits:",
+            """
+              scores:
+                query: select id, tier from {vault}.tiers
+                columns: {id: text, tier: text}
+                keys: {customer: [id]}
+                satellites: {scores: {parent: customer, payload: [tier]}}
+            views:
+              tiers: select id, tier from {vault}.sat_crm_current s join {vault}.hub_customer h on h.customer_hk = s.customer_hk
+            pits:""");
+    Hubline hubline = open(model);
+    loadAs(hubline, "crm", "bad", BAD);
+    hubline.drain("scores", LoadOptions.defaults().batchId("s1"));
+    loadAs(hubline, "crm", "good", GOOD);
+    Runnable die =
+        () ->
+            backend()
+                .intercept(
+                    call -> {
+                      if (call.is("execute")) {
+                        throw new EngineException("the connection was lost");
+                      }
+                      return call.proceed();
+                    });
+    Hubline dying = open(model, settings -> settings.listener(before("replay good", die)));
+    assertThatThrownBy(() -> retract(dying, "crm", "bad")).isInstanceOf(EngineException.class);
+    backend().heal();
+
+    for (Runnable reader : List.<Runnable>of(() -> hubline.drain("scores"), hubline::refresh)) {
+      assertThatThrownBy(reader::run)
+          .isInstanceOf(RefusedException.class)
+          .hasMessageContaining("hubline retract crm bad");
+    }
+    assertThat(retract(hubline, "crm", "bad").notes())
+        .anyMatch(note -> note.endsWith("hubline retract scores s1"));
+    retract(hubline, "scores", "s1");
+    hubline.drain("scores");
+    assertRows("select tier from $vault.sat_scores_history", "gold", "gold");
   }
 }

@@ -7,6 +7,7 @@ import io.hubline.Environments;
 import io.hubline.Hubline;
 import io.hubline.Model;
 import io.hubline.TaskBuilder;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -139,5 +140,34 @@ public abstract class ReviewEnvironmentContract extends EnvironmentFixture {
             "tiers",
             "hub_customer");
     assertThat(everythingIn("shop")).isEqualTo(before);
+  }
+
+  @Test
+  void statementsFollowTheEnvironmentAndCannotWriteToItsBase() {
+    marketing().create(FROM_TEST);
+    Hubline hubline = openIn("hl1", MARKETING);
+
+    hubline.sql(expand("delete from {$m}.scores where score = 2"));
+
+    assertRefused(() -> hubline.sql(expand("delete from $m_hltest.scores")), "base", "not a query");
+    assertThat(hubline.sql(expand("select * from $m_hltest.scores")).orElseThrow()).hasSize(4);
+    assertRows("select score from $m_hl1.scores", "3");
+  }
+
+  @Test
+  void aVaultAsItWasKnownOutlastsTheRetractionOfALaterBatch() {
+    String header = "id | tier | changed_at\n";
+    load(open(SHOP, at("2024-01-02T00:00:00Z")), "crm", header + "K1 | A | 2024-01-01");
+    Hubline base = open(SHOP, at("2024-01-05T00:00:00Z"));
+    RetractContract.loadAs(base, "crm", "bad", header + "K1 | B | 2024-01-02\nK2 | B | 2024-01-02");
+    load(base, "crm", header + "K1 | C | 2024-01-03");
+    base.environments().create(FIRST.asKnownAt(Instant.parse("2024-01-03T00:00:00Z")));
+
+    assertThat(RetractContract.retract(base, "crm", "bad").notes())
+        .noneMatch(note -> note.contains("Environment"));
+
+    assertThat(base.environments().check("hl1")).isEmpty();
+    assertRows("select tier from $shop_hl1.sat_crm_history", "A");
+    assertRows("select tier from $shop.sat_crm_history", "A", "C");
   }
 }

@@ -11,6 +11,7 @@ import io.hubline.internal.vault.Vault;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,7 +110,8 @@ class DuckDbFrozenEnvironmentTest extends EnvironmentFixture {
     environments.create(EnvironmentRequest.named("hl4").from("hl3"));
 
     List<String> outdated =
-        dependentsOf("shop").retracted(LocalDateTime.of(2024, 1, 5, 0, 0), "the retraction of b2");
+        dependentsOf("shop")
+            .retracted(LocalDateTime.of(2024, 1, 5, 0, 0), Set.of(), "the retraction of b2");
 
     assertThat(outdated).containsExactly("hl3", "hl4");
     assertThat(environments.check("hl2")).isEmpty();

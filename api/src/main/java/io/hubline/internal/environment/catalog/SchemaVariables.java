@@ -1,10 +1,12 @@
 package io.hubline.internal.environment.catalog;
 
 import io.hubline.internal.model.Definition;
+import io.hubline.internal.model.SqlScanner;
 import io.hubline.internal.model.SqlText;
 import io.hubline.internal.model.Task;
 import io.hubline.internal.sql.Sql;
 import io.hubline.spi.SchemaName;
+import io.hubline.spi.Syntax;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -87,10 +89,11 @@ public final class SchemaVariables {
     if (written == null) {
       throw new IllegalArgumentException("it has no SQL for " + backend + ", and no default");
     }
-    List<SqlScript.Piece> pieces = SqlScript.split(written, sql.dialect().syntax(), byName());
+    Syntax syntax = sql.dialect().syntax();
+    List<SqlStatement> pieces = SqlStatement.split(SqlScanner.scan(written, syntax));
     if (pieces.size() != 1) {
       throw new IllegalArgumentException("its SQL must be one condition");
     }
-    return pieces.get(0).sql();
+    return pieces.get(0).filledIn(syntax, byName());
   }
 }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An environment's base, and the bases behind that, as far as Hubline created them. */
 public final class Ancestry {
@@ -39,6 +40,15 @@ public final class Ancestry {
       next = next.get().base().map(all::get);
     }
     return ancestors;
+  }
+
+  /** Returns where each base keeps a schema, nearest first, and last the plain schema itself. */
+  public static List<SchemaName> bases(
+      Map<String, Registration> all, Registration entry, SchemaName schema) {
+    Stream<SchemaName> places =
+        Stream.concat(Stream.of(entry), ancestors(all, entry).stream())
+            .map(each -> each.inBase(schema));
+    return Stream.concat(places, Stream.of(schema)).distinct().toList();
   }
 
   /** Returns the base's vault, if the base is an environment that has it. */

@@ -55,6 +55,11 @@ public record SharedVault(
   /** A snapshot's table, and what tells whether the snapshot still holds. */
   public record Anchor(TableName table, String point) {}
 
+  /** Returns whether a load time is not after {@link #asKnownAt}. */
+  public boolean wasKnown(LocalDateTime loadTime) {
+    return asKnownAt == null || !loadTime.isAfter(asKnownAt);
+  }
+
   public SharedVault finished() {
     return new SharedVault(schema, true, tables, written, names, unmodelled, floor, asKnownAt);
   }

@@ -16,9 +16,9 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
@@ -88,29 +88,59 @@ public final class DependentVaults {
   }
 
   /**
-   * Marks the environments that froze a retracted batch as outdated, and returns their names.
+   * Marks the environments that show a retracted batch as outdated, and returns their names. One
+   * that is frozen as it was known before the batch gets its own copy of the tables that change.
+   * Call it before any row is removed, and again after the last write.
    *
    * @param loadTime that of the earliest retracted batch
    * @param what the retraction in words, such as "the retraction of b7"
    */
-  public List<String> retracted(LocalDateTime loadTime, String what) {
+  public List<String> retracted(LocalDateTime loadTime, Set<String> tables, String what) {
     String reason = "its base has lost rows through " + what;
-    Set<String> marked = new LinkedHashSet<>();
+    List<String> marked = new ArrayList<>();
     for (Dependant top : nearest()) {
-      boolean frozeIt =
-          locked(top, (catalog, inventory) -> inventory)
-              .vault(top.schema())
-              .filter(vault -> !loadTime.isAfter(vault.floor()))
-              .filter(vault -> vault.asKnownAt() == null || !loadTime.isAfter(vault.asKnownAt()))
-              .isPresent();
+      Optional<SharedVault> frozen =
+          locked(top, (catalog, inventory) -> inventory).vault(top.schema());
+      boolean restsOnIt = frozen.filter(vault -> !loadTime.isAfter(vault.floor())).isPresent();
+      List<Dependant> showing =
+          restsOnIt && frozen.orElseThrow().wasKnown(loadTime) ? showing(top, loadTime) : List.of();
+      List<Dependant> spared = new ArrayList<>();
       for (Dependant each : top.withDescendants().toList()) {
-        if (frozeIt || !pins(each, each.inventory()).isEmpty()) {
+        if (showing.contains(each) || !pins(each, each.inventory()).isEmpty()) {
           locked(each, (catalog, inventory) -> inventory.outdatedBy(reason));
           marked.add(each.entry().name());
+        } else if (restsOnIt) {
+          spared.add(0, each);
         }
+      }
+      for (Dependant each : spared) {
+        locked(each, (catalog, inventory) -> unshared(catalog, each, inventory, vault -> tables));
       }
     }
     return List.copyOf(marked);
+  }
+
+  /** Returns an environment that shows a batch, and those that have it from there. */
+  private static List<Dependant> showing(Dependant parent, LocalDateTime loadTime) {
+    List<Dependant> showing = new ArrayList<>(List.of(parent));
+    for (Dependant child : parent.children()) {
+      if (child.inventory().vault(child.schema()).stream()
+          .allMatch(vault -> vault.wasKnown(loadTime))) {
+        showing.addAll(showing(child, loadTime));
+      }
+    }
+    return showing;
+  }
+
+  private static Inventory unshared(
+      CachedCatalog catalog,
+      Dependant each,
+      Inventory inventory,
+      Function<Vault, Collection<String>> tables) {
+    return inventory
+        .vault(each.schema())
+        .map(shared -> new Unsharing(catalog, each.entry(), shared).run(inventory, tables))
+        .orElse(inventory);
   }
 
   /**
@@ -134,10 +164,7 @@ public final class DependentVaults {
                                 .filter(found -> pin.accountsFor(found.kind()))
                                 .stream())
                     .toList());
-            return inventory
-                .vault(each.schema())
-                .map(shared -> new Unsharing(catalog, each.entry(), shared).run(inventory, tables))
-                .orElse(inventory);
+            return unshared(catalog, each, inventory, tables);
           });
     }
     return vaults();

@@ -12,6 +12,7 @@ import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.internal.vault.journal.Revisions;
+import io.hubline.internal.vault.journal.UnfinishedRetractions;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.SchemaName;
 import java.util.Collection;
@@ -70,6 +71,21 @@ public final class VaultContents {
             .from(place.read(JournalTable.VAULT.table()))
             .where(Sql.column("revision").eq(Sql.number(1)));
     return Manifest.parse(String.valueOf(catalog.query(model).text(0, 0)));
+  }
+
+  /**
+   * Waits for the vault's running retractions.
+   *
+   * @throws RefusedException if one was interrupted
+   */
+  public void awaitRetractions(String action) {
+    new UnfinishedRetractions(catalog.services(), vault()).await(vault().tables().keySet(), action);
+  }
+
+  /** Returns whether a retraction has begun and not ended. */
+  boolean isRetracting() {
+    UnfinishedRetractions retractions = new UnfinishedRetractions(catalog.services(), vault());
+    return !catalog.call(session -> retractions.of(session, vault().tables().keySet())).isEmpty();
   }
 
   public boolean has(String table) {

@@ -242,6 +242,12 @@ public final class VaultFork {
       new VaultContents(catalog.afresh(), entry.here(declared)).drop(intent);
     }
     Freezer.FrozenVault frozen = freeze(true);
+    // A retraction needs this environment's lock to end, so one that overlapped is still there.
+    if (base.isRetracting()) {
+      throw new RefusedException(
+          "Cannot create environment %s: a retraction began in %s meanwhile. Create it again"
+              .formatted(entry.name(), entry.inBase(declared)));
+    }
     List<String> run = Sql.all(frozen.statements(), adoption(frozen));
     register.accept(intent.frozenAs(frozen.tables(), manifest(frozen).floor(), intent.asKnownAt()));
     deployer.adopt(manifest(frozen));

@@ -5,7 +5,6 @@ import io.hubline.EngineException;
 import io.hubline.RefusedException;
 import io.hubline.RemovalReport;
 import io.hubline.internal.batch.kept.KeptBatches;
-import io.hubline.internal.model.DrainOrder;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Source;
@@ -88,7 +87,7 @@ public final class Retraction {
           action,
           request.dryRun(),
           source.hubs(),
-          List.of(source.name()),
+          Sql.all(List.of(source.name()), new Readers(deployed.model()).of(source)),
           (vault, leases) ->
               new Retraction(deployed, vault, source, leases, request).retract(batchIds));
     } catch (EngineException e) {
@@ -110,6 +109,9 @@ public final class Retraction {
     Map<String, Handover> handovers =
         services.runner().call("retract", session -> count(session, rewind));
     rewind.ifPresent(this::noteReaders);
+    if (source.table() != null) {
+      report.note(Rewind.rereadAdvice(source));
+    }
     if (!request.dryRun()) {
       deployed.step("start", this::begin);
       rewind.ifPresent(plan -> carryOut(plan, handovers));
@@ -221,13 +223,16 @@ public final class Retraction {
       report.note("The existing snapshots are rebuilt in: " + String.join(", ", derived));
     }
     tables.addAll(derived);
-    for (String reader : new DrainOrder(vault.model()).readers(tables)) {
-      if (!reader.equals(source.name())) {
-        report.note(
-            "Source %s reads these tables, and is not changed. Retract its batches that read the rows."
-                .formatted(reader));
-      }
-    }
+    services
+        .runner()
+        .call(
+            "retract",
+            session -> new Readers(vault).affectedBatches(session, tables, rewind.attempts()))
+        .forEach(
+            (reader, ids) ->
+                report.note(
+                    "Source %1$s reads these tables, or what was made of them, and is not changed. Retract its batches since then, and load it again: hubline retract %1$s %2$s"
+                        .formatted(reader, String.join(" ", ids))));
   }
 
   private void begin(Session session) {
@@ -242,12 +247,18 @@ public final class Retraction {
   private void carryOut(Rewind rewind, Map<String, Handover> handovers) {
     String what = "the retraction of " + String.join(", ", batches.keySet());
     Set<String> changed = changed(rewind);
-    deployed.dependents().retracted(rewind.from(), what);
+    deployed.dependents().retracted(rewind.from(), changed, what);
     deployed.step("remove", session -> remove(session, rewind, handovers, changed));
-    leases.releaseAllBut(source.name());
+    List<String> readers = new Readers(vault).of(source);
+    // A source that this model lacks may be a reader too.
+    leases.releaseAllBut(
+        name ->
+            name.equals(source.name())
+                || readers.contains(name)
+                || !vault.model().sources().containsKey(name));
     rewind.later().forEach(later -> new Replay(services, vault, later, leases).run());
     Refresher.repair(services, vault, new Loss(changed, null));
-    for (String environment : deployed.dependents().retracted(rewind.from(), what)) {
+    for (String environment : deployed.dependents().retracted(rewind.from(), changed, what)) {
       report.note(
           "Environment " + environment + " had frozen these rows. Drop it and make it again.");
     }

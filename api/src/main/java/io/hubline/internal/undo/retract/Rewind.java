@@ -45,6 +45,7 @@ final class Rewind {
   private final Source source;
   private final String action;
   private final AttemptLog log;
+  private final List<AttemptLog.Written> attempts;
   private final List<Attempt> retracted;
   private final LocalDateTime from;
   private final Map<Attempt, KeptLog.Kept> kept = new HashMap<>();
@@ -71,6 +72,7 @@ final class Rewind {
     this.source = source;
     this.action = action;
     this.log = new AttemptLog(vault);
+    this.attempts = attempts;
     this.retracted = attempts.stream().map(AttemptLog.Written::attempt).toList();
     this.from = retracted.get(0).loadTs();
     List<KeptLog.Kept> all = new KeptLog(vault).all(session);
@@ -201,7 +203,24 @@ final class Rewind {
             + action
             + ": later batches must be read again, and were not kept (see keep_batches)."
             + " Retract them first, in this order, and load them again afterwards:"
-            + commands);
+            + commands
+            + missing.stream()
+                .flatMap(
+                    attempt -> Stream.ofNullable(vault.model().sources().get(attempt.source())))
+                .filter(each -> each.table() != null)
+                .map(each -> "\n" + rereadAdvice(each))
+                .distinct()
+                .collect(Collectors.joining()));
+  }
+
+  /** Says how a source's retracted landing rows are loaded again. */
+  static String rereadAdvice(Source source) {
+    return "Retracted rows of %s stay out of later drains. 'hubline load %s --reread' loads them again."
+        .formatted(source.table(), source.name());
+  }
+
+  List<AttemptLog.Written> attempts() {
+    return attempts;
   }
 
   List<Attempt> retracted() {

@@ -76,6 +76,13 @@ public final class AttemptLog {
         SOURCE.ne(sql.literal(source)).and(ENDED.isNull().or(ENDED.ge(sql.literal(time)))));
   }
 
+  /** Returns a source's attempts that were still at work at a time, or began later. */
+  public List<Written> endedSince(Session session, String source, LocalDateTime time) {
+    return read(
+        session,
+        SOURCE.eq(sql.literal(source)).and(ENDED.isNull().or(ENDED.ge(sql.literal(time)))));
+  }
+
   /** Returns the attempts whose retraction has begun and not ended. */
   public List<Written> retracting(Session session) {
     return read(session, Sql.column("_retracting").gt(Sql.column("_first")));

@@ -83,6 +83,11 @@ public final class BatchLog {
     return latest(session, has(Batch.Status.STARTED));
   }
 
+  /** Returns the batches whose retraction has begun and not ended. */
+  public List<BatchEvent> retracting(Session session) {
+    return latest(session, has(Batch.Status.RETRACTING));
+  }
+
   /** Returns every retracted batch, also one whose id has been used again. */
   public List<BatchEvent> retracted(Session session) {
     Table<?> ranked =

@@ -25,6 +25,11 @@ final class SnowflakeSyntax extends StandardSyntax {
   }
 
   @Override
+  public List<String> lineCommentMarks() {
+    return List.of("--", "//");
+  }
+
+  @Override
   public String literal(Object value) {
     return value instanceof Double
         ? "cast('" + ValueText.of(value) + "' as float)"
