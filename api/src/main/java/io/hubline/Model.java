@@ -22,6 +22,7 @@ import io.hubline.internal.model.yaml.ModelReader;
 import io.hubline.internal.query.ModelTables;
 import io.hubline.spi.Backend;
 import io.hubline.spi.SchemaName;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -70,7 +71,12 @@ public final class Model {
    * @throws RefusedException if the file cannot be read
    */
   public static String draft(Path sample, Backend backend) {
-    return ModelSketch.yaml(sample, backend);
+    return ModelSketch.yaml(sample, null, backend);
+  }
+
+  /** Does {@link #draft(Path, Backend)} for text in an encoding, which the model then declares. */
+  public static String draft(Path sample, Charset encoding, Backend backend) {
+    return ModelSketch.yaml(sample, Objects.requireNonNull(encoding), backend);
   }
 
   private static Model read(Consumer<ModelReader> reading) {

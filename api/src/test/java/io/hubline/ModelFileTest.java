@@ -27,27 +27,23 @@ class ModelFileTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({
-    "UTF-8,true",
-    "UTF-16LE,true",
-    "UTF-16BE,true",
-    "UTF-16LE,false",
-    "UTF-16BE,false",
-    "UTF-32LE,true",
-    "UTF-32BE,true",
-    "windows-1252,false"
-  })
-  void readsEveryEncodingAndLineEndAlike(String charset, boolean mark) throws IOException {
+  @CsvSource({"UTF-16LE,true", "UTF-16BE,false", "UTF-32LE,true", "windows-1252,false"})
+  void refusesAnyEncodingButUtf8(String charset, boolean mark) throws IOException {
+    String text = (mark ? "\ufeff" : "") + Files.readString(ModelBuilderTest.BANK);
+    Path file = Files.writeString(folder.resolve("m.yaml"), text, Charset.forName(charset));
+
+    assertThatThrownBy(() -> Model.load(file)).hasMessageContaining("save the file as UTF-8");
+  }
+
+  @Test
+  void readsAByteOrderMarkAndEveryLineEndAlike() throws IOException {
     String text = Files.readString(ModelBuilderTest.BANK);
     Definition clean =
         Model.load(Files.writeString(folder.resolve("clean.yaml"), text)).definition();
 
     for (String end : List.of("\n", "\r\n", "\r")) {
       Path file =
-          Files.writeString(
-              folder.resolve("saved.yaml"),
-              (mark ? "\ufeff" : "") + text.replace("\n", end),
-              Charset.forName(charset));
+          Files.writeString(folder.resolve("saved.yaml"), "\ufeff" + text.replace("\n", end));
       assertThat(Model.load(file).definition()).isEqualTo(clean);
     }
   }
@@ -58,7 +54,7 @@ class ModelFileTest {
     Files.write(file, new byte[] {(byte) 0xe9, '\n'}, StandardOpenOption.APPEND);
 
     assertThatThrownBy(() -> Model.load(file))
-        .hasMessageContaining("m.yaml: line 2: the bytes are not text in UTF-8");
+        .hasMessageContaining("m.yaml: line 2: the bytes at character 12 are not text in UTF-8");
   }
 
   @Test

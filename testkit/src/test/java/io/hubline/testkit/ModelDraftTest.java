@@ -12,6 +12,7 @@ import io.hubline.duckdb.DuckDbBackend;
 import io.hubline.testkit.conformance.FilesContract;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -47,7 +48,7 @@ class ModelDraftTest {
             "order_id: bigint",
             "customer_id: {type: text, header: \"customerId\"}",
             "plz: text",
-            "grosse: {type: \"decimal(18,2)\", header: \"Größe\"}",
+            "grosse: {type: \"decimal(18,2)\", header: \"Größe\", format: \"1.234,5\"}",
             "paid: boolean",
             "ordered: date",
             "shipped: text  # dates with two readings",
@@ -80,6 +81,12 @@ class ModelDraftTest {
         Arguments.of("id,born\nA,N/A\nB,2001-02-03\n", "born: date"),
         Arguments.of("id,name\n1,a\n2,b\n\nEnd of file\n\n2 rows written\n", "skip_last: 3"),
         Arguments.of("id,n\n1,5\n2,6\nTotal,11\n", "skip_last: 1"),
+        Arguments.of("id|a|b\n1|x|y\n2|x|y\nT|2\n", "skip_last: 1"),
+        Arguments.of("id,a\nK1,x\nK2,y\nTRL000002\n", "skip_last: 1"),
+        Arguments.of("id,a\nab,x\ncd,y\nEND\n", "skip_last: 1"),
+        Arguments.of("id,a,b\n1,x\n2,y,z\nCOUNT=2\n", "skip_last: 1"),
+        Arguments.of("id,a,b\n1,x\n2,y\n(2 rows)\n", "skip_last: 1"),
+        Arguments.of("id;fee\n1;1.230\n2;7\n", "fee: text  # numbers with two readings"),
         Arguments.of("id,a,b\n1,x\n2,y\n", "short_rows: true"),
         Arguments.of("id,name\n1,\"a \\\"b\\\" c\"\n2,d\n", "escape: \"\\\\\""),
         Arguments.of("id,fee\n1,\"£1,200.50\"\n2,-£3\n", "format: \"£1,234.5\""),
@@ -111,6 +118,27 @@ class ModelDraftTest {
       })
   void aHeaderIsStillAHeader(String text) throws IOException {
     assertThat(draft("sample", text)).doesNotContain("header: false");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id,a,b\n1,x,y\n2,x,y\n99,2\n", "city,n\nSan Jose,1\nNew York\n"})
+  void aShortLastLineThatCouldBeARowIsNeitherLoadedNorDropped(String text) throws IOException {
+    Model model = Model.parse(draft("sample", text));
+
+    assertThatThrownBy(() -> load(model, folder.resolve("sample")))
+        .hasMessageContainingAll("file.short_rows", "file.skip_last");
+  }
+
+  @Test
+  void aSampleInAnotherEncodingNeedsItNamed() throws IOException {
+    Charset czech = Charset.forName("windows-1250");
+    Path sample = Files.writeString(folder.resolve("a.csv"), "id,name\n1,Dvořák\n", czech);
+
+    assertThatThrownBy(() -> Model.draft(sample, DuckDbBackend.inMemory()))
+        .hasMessageContaining("--encoding");
+    String draft = Model.draft(sample, czech, DuckDbBackend.inMemory());
+    assertThat(draft).contains("encoding: windows-1250");
+    assertThat(load(Model.parse(draft), sample)).isEqualTo(1);
   }
 
   @Test

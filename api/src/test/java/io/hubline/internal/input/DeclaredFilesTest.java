@@ -100,7 +100,7 @@ class DeclaredFilesTest {
             PAIR,
             "encoding: US-ASCII",
             "k,v\nA,x\nB,é",
-            "line 3: the bytes are not text in US-ASCII"),
+            "line 3: the bytes at character 3 are not text in US-ASCII"),
         Arguments.of(PAIR, "encoding: windows-1250", "\ufeffk,v", "byte-order mark of UTF-8"),
         Arguments.of(
             EVENT,

@@ -119,8 +119,8 @@ class FileFuzzTest {
               times.format(time)));
     }
     String text = random.nextInt(4) == 0 ? json(cells, random) : csv(cells, random);
-    Charset charset = Charset.forName(pick(random, "UTF-8", "UTF-16", "UTF-16LE", "windows-1252"));
-    byte[] bytes = text.getBytes(charset.newEncoder().canEncode(text) ? charset : UTF_8);
+    Charset charset = Charset.forName(pick(random, "UTF-8", "UTF-16", "x-UTF-16LE-BOM"));
+    byte[] bytes = text.getBytes(charset);
     return new Written(random.nextInt(8) == 0 ? Reads.gzip(bytes) : bytes, rows);
   }
 

@@ -36,6 +36,7 @@ class SilentFaultsTest {
       strings = {
         "k,amt\nP,1\nQ,2\nk,amount\nR,3\n",
         "P,1\n\nk,amount\nR,3\n",
+        "P,N/A\nk,amount\nR,3\n",
         "k;amt;x\nP;1;y\nk,amount\nR,3\n"
       })
   void dataAboveAHeaderIsNotSkippedAsTitles(String text) {
@@ -47,7 +48,7 @@ class SilentFaultsTest {
   void rowsOfTextAboveAHeaderAreNotSkippedEither() {
     assertThatThrownBy(() -> Reads.of("A,x\nk,v\nB,y\n", PAIR))
         .hasMessageContaining("line 1: data");
-    assertThatThrownBy(() -> Reads.of("A\nB\nk\nC\n", Reads.columns("k text")))
+    assertThatThrownBy(() -> Reads.of("A\nk\nC\n", Reads.columns("k text")))
         .hasMessageContaining("line 1: data");
   }
 
@@ -65,13 +66,34 @@ class SilentFaultsTest {
   }
 
   @Test
-  void aHeaderInAnotherOrderIsRefusedAndADoubtfulOneWarnedOf() {
+  void aHeaderInAnotherOrderIsRefused() {
     assertThatThrownBy(() -> Reads.of("k,v\nA,x\nV,K\ny,B\n", PAIR))
         .hasMessageContaining("line 3: the header is repeated in another order");
+  }
 
-    Reads single = Reads.of("k\nA\nk\nB\n", Reads.columns("k text"));
-    assertThat(single.rows).containsExactly("A", "k", "B");
-    assertThat(single.warnings).singleElement().asString().contains("line 3", "header");
+  @ParameterizedTest
+  @ValueSource(strings = {"ID,FULL_NAME,NOTE", " id , Full Name ,note", "Id,FullName,remark"})
+  void aRepeatedHeaderIsNoRowInAnyCaseOrSpacing(String header) {
+    Reads reads =
+        Reads.of(
+            "id,full_name,note\nID,x,\n" + header + "\nB,y,\n",
+            Reads.columns("id text", "full_name text"));
+
+    assertThat(reads.rows).containsExactly("ID/x", "B/y");
+    assertThat(reads.warnings).anyMatch(warning -> warning.contains("header, first on line 3"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"k", "K", " k "})
+  void aValueLikeTheHeaderOfOneColumnIsRefused(String value) {
+    assertThatThrownBy(() -> Reads.of("k\nA\n" + value + "\nB\n", Reads.columns("k text")))
+        .hasMessageContaining("line 3: this could be a value or the header");
+  }
+
+  @Test
+  void theTitleOfARepeatedHeaderIsNoKey() {
+    assertThatThrownBy(() -> Reads.of("Page 1,\nk,v\nA,x\nPage 2,\nk,v\nB,y\n", PAIR))
+        .hasMessageContaining("line 4: this could be a row or the title");
   }
 
   @Test
@@ -102,10 +124,21 @@ class SilentFaultsTest {
   }
 
   @Test
-  void zerosAfterAGzipFileArePadding() throws IOException {
-    byte[] packed = Reads.gzip("k,v\nA,x\n".getBytes(UTF_8));
+  void aDamagedByteOfAGzipFileNeverChangesItsRows() throws IOException {
+    ByteArrayOutputStream joined = new ByteArrayOutputStream();
+    joined.write(Reads.gzip("k,v\nA,x\n".getBytes(UTF_8)));
+    joined.write(Reads.gzip("B,y\n".getBytes(UTF_8)));
 
-    assertThat(Reads.of("in", Arrays.copyOf(packed, 512), PAIR).rows).containsExactly("A/x");
+    for (int at = 0; at < joined.size(); at++) {
+      byte[] damaged = joined.toByteArray();
+      damaged[at] ^= 0x55;
+      try {
+        // Only the time and the system in a member's header may change unnoticed.
+        assertThat(Reads.of("in", damaged, PAIR).rows).containsExactly("A/x", "B/y");
+      } catch (RefusedException refusal) {
+        assertThat(refusal).hasMessageStartingWith("Cannot load in");
+      }
+    }
   }
 
   @ParameterizedTest
@@ -162,7 +195,6 @@ class SilentFaultsTest {
       textBlock =
           """
       decimal(9,3) | 1.230 ~ 2,5                | the format '1.234,5'
-      decimal(9,3) | 1.230 ~ 7                  | line 2, column v: read the point in '1.230'
       integer      | 1,234                      | the format '1,234.5'
       date         | 03/04/2024 ~ 4/13/2024     | the format 'MM/dd/yyyy'
       timestamp    | 31.01.2024 08:00           | the format 'dd.MM.yyyy HH:mm'
@@ -181,6 +213,46 @@ class SilentFaultsTest {
     assertThat(semicolons("decimal(9,3)", "1.230 ~ 2.5").warnings).isEmpty();
     assertThat(semicolons("decimal(9,3) 1.234,5", "1.230").warnings).isEmpty();
     assertThat(Reads.of("k,amount\nA,1.230\n", AMOUNTS).warnings).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"decimal(9,3)", "decimal(9,2)", "double", "integer"})
+  void aPointThatNothingSettlesIsRefusedAmongSemicolons(String type) {
+    assertThatThrownBy(() -> semicolons(type, "1.230 ~ 7"))
+        .hasMessageContainingAll("line 2, column v: '1.230'", "format");
+  }
+
+  @Test
+  void aPointThatNothingSettlesIsRefusedBesideADecimalComma() {
+    List<InputColumn> columns = Reads.columns("a decimal(9,3)", "b decimal(9,3)");
+
+    assertThatThrownBy(() -> Reads.of("a\tb\n1.230\t2,5\n", columns))
+        .hasMessageContainingAll("column a: '1.230'", "format", "column b has a decimal comma");
+  }
+
+  @Test
+  void aValueThatFitsItsFormatGetsNoOtherMeaning() {
+    assertThatThrownBy(() -> semicolons("decimal(9,3) 1.234,5", "1.230 ~ 2.5"))
+        .hasMessageContaining("line 3, column v: '2.5' is not");
+  }
+
+  @Test
+  void aMajorityDoesNotSettleAValueWhereBadValuesAreRejected() {
+    Intake.Shape shape = Reads.source("k: text, v: date", "on_bad_value: reject");
+
+    Reads reads = Reads.of("k,v\nA,13/04/2024\nB,14/04/2024\nC,04/15/2024\nD,03/04/2024\n", shape);
+
+    assertThat(reads.rows)
+        .extracting(row -> row.split("/")[1])
+        .containsExactly("2024-04-13", "2024-04-14", "null", "null");
+  }
+
+  @Test
+  void aLineThatMayHaveAnotherSeparatorIsNoShortRow() {
+    Intake.Shape shape =
+        Reads.source("k: text, v: text", "file: {header: false, short_rows: true}");
+
+    assertThatThrownBy(() -> Reads.of("A;x\n", shape)).hasMessageContaining("file.separator");
   }
 
   private static Reads semicolons(String type, String texts) {

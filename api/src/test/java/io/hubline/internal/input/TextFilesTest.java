@@ -1,5 +1,6 @@
 package io.hubline.internal.input;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -54,17 +55,8 @@ class TextFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "UTF-8",
-        "UTF-16",
-        "UTF-16LE",
-        "UTF-16BE",
-        "x-UTF-16LE-BOM",
-        "X-UTF-32LE-BOM",
-        "windows-1252"
-      })
-  void everyEncodingGivesTheSameRowPackedOrNot(String charset) throws IOException {
+  @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "X-UTF-32LE-BOM"})
+  void everyMarkedEncodingGivesTheSameRowPackedOrNot(String charset) throws IOException {
     byte[] bytes = CLEAN.getBytes(Charset.forName(charset));
 
     assertThat(Reads.of("in", bytes, CRM).rows).containsExactly(ROW);
@@ -151,14 +143,51 @@ class TextFilesTest {
     assertThatThrownBy(() -> Reads.of("Price €,x\n1,2", prices)).hasMessageContaining("usd");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"windows-1252", "windows-1250", "UTF-16LE", "UTF-16BE", "UTF-32LE"})
+  void anEncodingThatNothingNamesIsRefused(String charset) {
+    assertThatThrownBy(() -> Reads.of("in", CLEAN.getBytes(Charset.forName(charset)), CRM))
+        .hasMessageContainingAll("line ", "file.encoding");
+  }
+
   @Test
-  void aWindowsByteFarIntoTheFileStartsItOver() {
-    String text = "a,b\n" + "1,2\n".repeat(300_000) + "3,é\n";
+  void aWindowsByteFarIntoTheFileIsRefusedWithItsPlace() {
+    byte[] bytes = ("a,b\r\n" + "1,2\r\n".repeat(300_000) + "3,é\r\n").getBytes(ISO_8859_1);
 
-    Reads reads = Reads.of("in", text.getBytes(Charset.forName("windows-1252")), PAIR);
+    assertThatThrownBy(() -> Reads.of("in", bytes, PAIR))
+        .hasMessageContainingAll("line 300002: the bytes at character 3", "file.encoding");
+  }
 
-    assertThat(reads.rows).hasSize(300_001).endsWith("3/é");
-    assertThat(reads.warnings).singleElement().asString().contains("Windows-1252");
+  static Stream<Arguments> foreignFiles() {
+    return Stream.of(
+        Arguments.of("ORC\021\0\0\6\022\4\010\1ORC\027", "ORC"),
+        Arguments.of("ORC\n\6\022\4\010\3P\0", "ORC"),
+        Arguments.of("Obj\1\4\026avro.schema", "Avro"),
+        Arguments.of("PK\3\4\024\0", "xlsx"),
+        Arguments.of("BZh11AY&SY", "bzip2"),
+        Arguments.of("(\265/\375", "Zstandard"),
+        Arguments.of("\4\"M\030", "LZ4"),
+        Arguments.of("\377\6\0\0sNaPpY", "Snappy"),
+        Arguments.of("a.csv" + "\0".repeat(252) + "ustar\00000", "tar"));
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @MethodSource("foreignFiles")
+  void anotherFormatIsNamedWhateverTheFileIsCalled(String content, String format)
+      throws IOException {
+    byte[] bytes = content.getBytes(ISO_8859_1);
+
+    for (byte[] file : List.of(bytes, Reads.gzip(bytes))) {
+      assertThatThrownBy(() -> Reads.of("in.csv", file, PAIR))
+          .hasMessageContaining(format)
+          .hasMessageNotContaining("UTF-8");
+    }
+  }
+
+  @Test
+  void aHeaderMayStartLikeAnotherFormat() {
+    assertThat(Reads.of("ORC,a,b\n0,1,2\n", PAIR).rows).containsExactly("1/2");
+    assertThat(Reads.of("PARENT,a,b\n0,1,2\n", PAIR).rows).containsExactly("1/2");
   }
 
   @Test

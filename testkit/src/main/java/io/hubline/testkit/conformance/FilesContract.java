@@ -94,6 +94,7 @@ public abstract class FilesContract extends Contract {
           new Case("date", "can be read in two ways", "03/04/2024"),
           new Case("decimal(9,2)", "'1.239' is not a decimal(9,2)", "1.239"),
           new Case("decimal(9,2)", "can be read in two ways", "1,239"),
+          new Case("decimal(9,2) 1.234,5", "'2.5' is not", "1.230", "2.5"),
           new Case("decimal(4,2)", "'100' is not", 100),
           new Case("date epoch_days", "'2932897' is not", 2_932_897),
           new Case("timestamp", "epoch_millis", 1_704_067_200_500L),
@@ -140,12 +141,14 @@ public abstract class FilesContract extends Contract {
             hubs: {account: {key: [id]}}
             sources:
               crm:
+                file: {encoding: windows-1252}
                 columns: {id: text, name: text, credit: "decimal(12,2)"}
                 keys: {account: [id]}
                 satellites: {account: {parent: account, payload: [name, credit]}}
             """);
     // The first row looks plain, and only the second shows that its point separates thousands.
-    String text = "Export\nID;Name;Credit;Note\n007;Zoë;1.230;\n008;\"\";2,5;x\n009;;;\n";
+    String text =
+        "Export\nID;Name;Credit;Note\n007;Zoë;1.230;\n008;\"\";2,5;x\nid;name;credit;note\n009;;;\n";
     Path file =
         Files.write(folder.resolve("a b.csv"), text.getBytes(Charset.forName("windows-1252")));
 
@@ -158,6 +161,31 @@ public abstract class FilesContract extends Contract {
         "Zoë | 1230",
         "\"\" | 2.5",
         "NULL | NULL");
+  }
+
+  @Test
+  void whatAFileDoesNotSettleIsRefused() throws IOException {
+    Path windows =
+        Files.writeString(folder.resolve("a.csv"), "id\nDvořák\n", Charset.forName("windows-1250"));
+    Path point = Files.writeString(folder.resolve("b.csv"), "id;fee\n1;1.230\n");
+    Hubline hubline =
+        open(
+            """
+            vault: $vault
+            hubs: {account: {key: [id]}}
+            sources:
+              crm:
+                columns: {id: text, fee: {type: "decimal(12,3)", optional: true}}
+                keys: {account: [id]}
+            """);
+
+    assertThatThrownBy(() -> hubline.load("crm", Input.file(windows)))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("line 2", "file.encoding");
+    assertThatThrownBy(() -> hubline.load("crm", Input.file(point)))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("line 2, column fee", "format");
+    assertRows("select count(*) from $vault.hub_account where record_source <> 'GHOST'", "0");
   }
 
   @Test
@@ -240,6 +268,28 @@ public abstract class FilesContract extends Contract {
           .as(given.declared())
           .containsExactlyInAnyOrder(given.expected().split("; ", -1));
     }
+  }
+
+  @Test
+  void aMajorityDoesNotSettleARelationsText() {
+    Hubline hubline =
+        open(
+            """
+            vault: $vault
+            hubs: {account: {key: [id]}}
+            sources:
+              crm:
+                query: >
+                  select 'A' as id, '2,5' as fee union all select 'B', '3,5'
+                  union all select 'C', '4.5' union all select 'D', '1.230'
+                on_bad_value: reject
+                columns: {id: text, fee: "decimal(9,3)"}
+                keys: {account: [id]}
+                satellites: {fee: {parent: account, payload: [fee]}}
+            """);
+
+    assertThat(hubline.drain("crm").get(0).rejected()).isEqualTo(2);
+    assertRows("select fee from $vault.sat_fee_current", "2.5", "3.5");
   }
 
   @Test

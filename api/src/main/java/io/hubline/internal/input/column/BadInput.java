@@ -3,7 +3,6 @@ package io.hubline.internal.input.column;
 import io.hubline.CancelledException;
 import io.hubline.HublineException;
 import io.hubline.RefusedException;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -32,7 +31,7 @@ public class BadInput extends RuntimeException {
       cause = "there is no such file";
     } else if (failure instanceof AccessDeniedException) {
       cause = "there is no permission to read it";
-    } else if (failure instanceof ZipException || failure instanceof EOFException) {
+    } else if (failure instanceof ZipException) {
       cause = "its gzip data is damaged or cut short";
     } else {
       cause = "reading failed: " + failure.getMessage();

@@ -148,10 +148,14 @@ public final class Headers {
         .toList();
   }
 
+  /** Returns the positions of the headers that a column wants, in order. */
+  public List<Integer> used() {
+    return routes.stream().flatMap(List::stream).map(Route::position).distinct().sorted().toList();
+  }
+
   /** Returns the headers that no column wants. */
   public List<String> extra() {
-    Set<Integer> used =
-        routes.stream().flatMap(List::stream).map(Route::position).collect(Collectors.toSet());
+    Set<Integer> used = Set.copyOf(used());
     return IntStream.range(0, headers.size())
         .filter(i -> !used.contains(i))
         .mapToObj(headers::get)

@@ -2,6 +2,7 @@ package io.hubline.internal.input.column;
 
 import io.hubline.ColumnType;
 import io.hubline.internal.input.spelling.NumberSample;
+import io.hubline.internal.input.spelling.Numbers;
 import io.hubline.internal.input.spelling.Reading;
 import io.hubline.internal.input.spelling.Readings;
 import java.io.Serializable;
@@ -74,6 +75,14 @@ public record InputColumn(
     return BadInput.at(place, this, isNot(text));
   }
 
+  /** Says that a text does not fit the type as it was read, though it may in another spelling. */
+  public BadValue misfitAsSpelled(String place, String text) {
+    boolean thousands =
+        format == null && Readings.isNumber(type) && Numbers.pointMaySeparateThousands(text);
+    String advice = "; if its point separates thousands, give the column the format '1.234,5'";
+    return BadInput.at(place, this, isNot(text) + (thousands ? advice : ""));
+  }
+
   /** Says that a text spells no value in any way that was open to the column. */
   public BadValue unreadable(String place, String text) {
     return BadInput.at(place, this, isNot(text) + advice(text));
@@ -111,6 +120,10 @@ public record InputColumn(
 
   public BadValue ambiguous(String place, String text) {
     return needsFormat(place, text, "can be read in two ways, and no other value settles which");
+  }
+
+  public BadValue contested(String place, String text) {
+    return needsFormat(place, text, "can be read in two ways, and the column has both spellings");
   }
 
   public BadValue mixed(String place, String text) {

@@ -42,6 +42,8 @@ final class ColumnSample {
   private boolean flags = true;
   private boolean hasValue;
   private boolean hasClock;
+  private boolean hasDoubtfulPoint;
+  private boolean hasDecimalPoint;
 
   /**
    * Starts with no value.
@@ -71,7 +73,7 @@ final class ColumnSample {
 
   /** Returns the markers that keep the column from its type, and the one that is never a word. */
   List<String> neededMarkers() {
-    boolean typed = !guess().type().equals(ColumnType.TEXT);
+    boolean typed = !guess(false).type().equals(ColumnType.TEXT);
     return markers.stream().filter(marker -> typed || marker.equals("\\N")).toList();
   }
 
@@ -115,6 +117,11 @@ final class ColumnSample {
     String text = NumberSample.without(currency, written);
     hasValue = true;
     hasClock |= text.indexOf(':') >= 0;
+    if (Numbers.pointMaySeparateThousands(text)) {
+      hasDoubtfulPoint = true;
+    } else {
+      hasDecimalPoint |= text.indexOf('.') >= 0;
+    }
     flags &= text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
     spellings.entrySet().removeIf(entry -> !admits(entry.getKey(), entry.getValue(), text, line));
   }
@@ -137,7 +144,17 @@ final class ColumnSample {
     return number || values.values().stream().allMatch(value -> Exact.as(type, value) != null);
   }
 
-  Sample.Guess guess() {
+  boolean hasDecimalComma() {
+    String format = guess(false).format();
+    return format != null && NumberSample.of(format).mark() == Numbers.Mark.COMMA;
+  }
+
+  /**
+   * Returns the likely type.
+   *
+   * @param decimalCommas whether the rest of the file suggests that a point separates thousands
+   */
+  Sample.Guess guess(boolean decimalCommas) {
     if (!hasValue) {
       return as(ColumnType.TEXT, "the sample has no value");
     } else if (flags || spellings.isEmpty()) {
@@ -149,13 +166,16 @@ final class ColumnSample {
     try {
       reading = spelling.choose();
     } catch (BadInput twoReadings) {
-      String what = Readings.isNumber(first.getKey()) ? "numbers" : "dates";
-      return as(ColumnType.TEXT, what + " with two readings: set type and format");
+      return undecided(Readings.isNumber(first.getKey()) ? "numbers" : "dates");
+    }
+    if (decimalCommas && hasDoubtfulPoint && !hasDecimalPoint && !spelling.isInferred()) {
+      return undecided("numbers");
     }
     Extent extent = extents.get(reading);
     ColumnType type =
         extent != null ? extent.type() : hasClock ? ColumnType.TIMESTAMP : ColumnType.DATE;
-    if (!currency.isEmpty() && Readings.isNumber(type)) {
+    // A later file of numbers may not show its spelling, and would then be read as plain.
+    if (Readings.isNumber(type) && (!currency.isEmpty() || spelling.isInferred())) {
       String format =
           currency
               + (spelling.isInferred() ? spelling.format() : Optional.<String>empty())
@@ -169,6 +189,10 @@ final class ColumnSample {
                 + " makes it certain"
             : "";
     return as(type, advice);
+  }
+
+  private Sample.Guess undecided(String what) {
+    return as(ColumnType.TEXT, what + " with two readings: set type and format");
   }
 
   private Sample.Guess as(ColumnType type, String note) {

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,21 +21,14 @@ import org.jspecify.annotations.Nullable;
 /** Finds the layout of a separated file, and the settings that it needs, with no model to go by. */
 final class CsvSample {
   private static final int COMPARED_ROWS = 200;
-  private static final int MAX_TRAILER_ROWS = 5;
-  private static final Pattern TOTAL =
-      Pattern.compile("(?i)\\s*((grand )?totals?:?|trailer|trl|eof|end of .*)\\s*");
 
   private final CsvLayout layout;
   private final @Nullable Character escape;
   private final List<List<String>> firstRows = new ArrayList<>();
 
-  /** The lines of the latest rows, if they could all be a trailer. */
-  private final List<Long> trailer = new ArrayList<>();
-
-  private boolean trailerIsShort;
+  private final Tail tail = new Tail();
   private boolean shortRows;
   private boolean longRows;
-  private long lastLine;
 
   private CsvSample(DecodedText text, String name, @Nullable Character escape) throws IOException {
     TextSettings settings = new TextSettings(null, true, null, escape, 0, false, List.of());
@@ -56,6 +48,10 @@ final class CsvSample {
           observe(fields, rows.line());
         }
       }
+    }
+    // Short lines at the end are rows if earlier rows are short too, or if no row is complete.
+    if (shortRows || firstRows.size() < 2) {
+      tail.keepTrailer(firstRows, this::addRow);
     }
   }
 
@@ -119,19 +115,17 @@ final class CsvSample {
 
   private void observe(List<String> fields, long line) {
     int width = layout.headers().size();
-    boolean prose = fields.size() == 1 && width > 1 && fields.get(0).contains(" ");
-    lastLine = line;
-    if (!firstRows.isEmpty()
-        && (prose || TOTAL.matcher(fields.get(0)).matches())
-        && trailer.size() < MAX_TRAILER_ROWS) {
-      trailer.add(line);
-      trailerIsShort |= fields.size() < width;
-      return;
+    if (!firstRows.isEmpty() && (fields.size() < width || Tail.isSummary(fields))) {
+      tail.add(fields, line, this::addRow);
+    } else {
+      tail.clear(this::addRow);
+      addRow(fields);
     }
-    shortRows |= trailerIsShort || fields.size() < width;
-    longRows |= fields.size() > width;
-    trailer.clear();
-    trailerIsShort = false;
+  }
+
+  private void addRow(List<String> fields) {
+    shortRows |= fields.size() < layout.headers().size();
+    longRows |= fields.size() > layout.headers().size();
     if (firstRows.size() < COMPARED_ROWS) {
       firstRows.add(fields);
     }
@@ -148,15 +142,18 @@ final class CsvSample {
     return FirstLine.isHeader(firstRows.get(0), firstRows.subList(1, firstRows.size()));
   }
 
+  Sample.Ending ending() {
+    return tail.isTrailer(firstRows) ? Sample.Ending.SETTLED : Sample.Ending.OPEN;
+  }
+
   TextSettings settings(@Nullable String encoding, List<String> nullValues) {
     boolean header = hasHeader();
-    int skipLast = trailer.isEmpty() ? 0 : (int) (lastLine - trailer.get(0) + 1);
     return new TextSettings(
         encoding,
         header,
         header ? null : layout.separator(),
         escape,
-        skipLast,
+        tail.lines(),
         shortRows,
         nullValues);
   }

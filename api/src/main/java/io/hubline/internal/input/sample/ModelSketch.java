@@ -7,6 +7,7 @@ import io.hubline.internal.input.spelling.Readings;
 import io.hubline.internal.input.text.TextSettings;
 import io.hubline.internal.model.Metadata;
 import io.hubline.spi.Backend;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
@@ -59,8 +61,9 @@ public final class ModelSketch {
   }
 
   /** Returns the YAML of a model that loads the file. */
-  public static String yaml(Path file, Backend backend) {
-    return new ModelSketch(Sample.of(file, backend), String.valueOf(file.getFileName())).write();
+  public static String yaml(Path file, @Nullable Charset encoding, Backend backend) {
+    return new ModelSketch(Sample.of(file, encoding, backend), String.valueOf(file.getFileName()))
+        .write();
   }
 
   private static String name(String header, String fallback) {
@@ -166,7 +169,7 @@ public final class ModelSketch {
     }
     line("    file:");
     if (file.encoding() != null) {
-      line("      encoding: " + file.encoding() + "  # a guess, as the sample is not UTF-8");
+      line("      encoding: " + file.encoding());
     }
     if (!file.header()) {
       line(
@@ -176,7 +179,11 @@ public final class ModelSketch {
     if (file.escape() != null) {
       line("      escape: " + quoted(String.valueOf(file.escape())));
     }
-    if (file.skipLast() > 0) {
+    if (sample.ending() == Sample.Ending.OPEN) {
+      line(
+          "      # The sample ends short, and will not load until you say why. If that is a trailer, add");
+      line("      # skip_last: " + file.skipLast());
+    } else if (file.skipLast() > 0) {
       line(
           "      skip_last: "
               + file.skipLast()

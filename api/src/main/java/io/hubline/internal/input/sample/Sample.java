@@ -1,6 +1,7 @@
 package io.hubline.internal.input.sample;
 
 import io.hubline.ColumnType;
+import io.hubline.RefusedException;
 import io.hubline.internal.input.LocalFile;
 import io.hubline.internal.input.column.BadInput;
 import io.hubline.internal.input.column.InputColumn;
@@ -21,6 +22,7 @@ import io.hubline.spi.Session;
 import io.hubline.spi.TableName;
 import io.hubline.spi.Workspace;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,7 +50,16 @@ public record Sample(
     Set<String> unique,
     Set<String> complete,
     List<String> nested,
-    TextSettings settings) {
+    TextSettings settings,
+    Ending ending) {
+  /** What the last lines are, which the settings leave out. */
+  public enum Ending {
+    /** They are a trailer, or none is left out. */
+    SETTLED,
+    /** They are short, and could be rows, a trailer, or where the file was cut off. */
+    OPEN
+  }
+
   /** How many cells are kept, as hashes, to tell which columns could be a key. */
   private static final int KEY_CELLS = 200_000;
 
@@ -61,21 +72,27 @@ public record Sample(
       String header, List<String> path, ColumnType type, @Nullable String format, String note) {}
 
   /** Reads a sample. The backend is opened only for Parquet. */
-  public static Sample of(Path file, Backend backend) {
+  public static Sample of(Path file, @Nullable Charset charset, Backend backend) {
+    String encoding = charset == null ? null : charset.name();
     try (LocalFile local = LocalFile.of(file)) {
       return local.isParquet()
           ? parquet(local.path(), backend)
           : DecodedText.read(
-              () -> Files.newInputStream(local.path()), null, text -> text(text, file.toString()));
+              () -> Files.newInputStream(local.path()),
+              encoding,
+              text -> text(text, file.toString(), encoding));
     } catch (BadInput bad) {
-      throw bad.refusing(file.toString());
+      // There is no source yet that could declare it.
+      String cause = String.valueOf(bad.getMessage());
+      String advice = cause.contains("file.encoding") ? ", which init takes as --encoding" : "";
+      throw new RefusedException("Cannot draft a model from " + file + ": " + cause + advice);
     } catch (IOException failure) {
       throw BadInput.unreadable(file.toString(), failure);
     }
   }
 
-  private static Sample text(DecodedText text, String name) throws IOException {
-    String encoding = text.isGuessed() ? "windows-1252" : null;
+  private static Sample text(DecodedText text, String name, @Nullable String encoding)
+      throws IOException {
     if (Guesses.isJson(name, text.start())) {
       List<String> leftOut = new ArrayList<>();
       List<List<String>> paths = new JsonSample(text).paths(leftOut);
@@ -83,6 +100,15 @@ public record Sample(
       return values(text, name, samples(paths, false), settings, leftOut);
     }
     CsvSample csv = CsvSample.of(text, name);
+    return separated(text, name, csv, encoding).ending(csv.ending());
+  }
+
+  private Sample ending(Ending found) {
+    return new Sample(columns, unique, complete, nested, settings, found);
+  }
+
+  private static Sample separated(
+      DecodedText text, String name, CsvSample csv, @Nullable String encoding) throws IOException {
     List<List<String>> paths = csv.headers().stream().map(List::of).toList();
     // A first pass finds the null markers, and only if there are any does a second apply them.
     List<ColumnSample> samples = samples(paths, true);
@@ -115,8 +141,10 @@ public record Sample(
     }
     List<InputColumn> columns = samples.stream().map(ColumnSample::asText).toList();
     KeySearch keys = new KeySearch(columns.stream().map(InputColumn::name).toList());
+    boolean separatedBySemicolon = false;
     try (Records row = new LayoutFinder(new InputSchema(columns), settings).of(text, name).open()) {
       while (row.next()) {
+        separatedBySemicolon |= row.suggestsDecimalComma();
         for (int i = 0; i < samples.size(); i++) {
           String cell = Readings.trim(Objects.requireNonNullElse(row.cell(i), ""));
           keys.observe(i, cell);
@@ -126,12 +154,15 @@ public record Sample(
         }
       }
     }
+    boolean commas =
+        separatedBySemicolon || samples.stream().anyMatch(ColumnSample::hasDecimalComma);
     return new Sample(
-        samples.stream().map(ColumnSample::guess).toList(),
+        samples.stream().map(sample -> sample.guess(commas)).toList(),
         keys.unique,
         keys.complete,
         leftOut,
-        settings);
+        settings,
+        Ending.SETTLED);
   }
 
   private static Sample parquet(Path file, Backend backend) {
@@ -174,7 +205,8 @@ public record Sample(
         keys.observe(i, Readings.trim(Objects.requireNonNullElse(rows.text(row, i), "")));
       }
     }
-    return new Sample(guesses, keys.unique, keys.complete, nested, TextSettings.NONE);
+    return new Sample(
+        guesses, keys.unique, keys.complete, nested, TextSettings.NONE, Ending.SETTLED);
   }
 
   private static final class KeySearch {

@@ -20,6 +20,8 @@ public final class Numbers {
   /** In a column of whole numbers, 1.000 is plain for one, but was more likely meant as 1000. */
   public static final String ROUND_THOUSANDS = "[+-]?[1-9][0-9]{0,2}[.]000";
 
+  private static final Pattern EITHER_WAY = Pattern.compile("[+-]?[1-9][0-9]{0,2}[.][0-9]{3}");
+
   /** What separates thousands under either decimal mark: spaces and apostrophes. */
   public static final String NEUTRAL_SEPARATORS = " \u00a0\u202f\u2009'\u2019";
 
@@ -75,6 +77,11 @@ public final class Numbers {
   }
 
   private Numbers() {}
+
+  /** Returns whether a text such as 1.230 is a number under either decimal mark. */
+  public static boolean pointMaySeparateThousands(String text) {
+    return EITHER_WAY.matcher(text).matches();
+  }
 
   static Reading plain(ColumnType type) {
     return type.kind() == ColumnType.Kind.DOUBLE ? Numbers::floating : Numbers::exact;

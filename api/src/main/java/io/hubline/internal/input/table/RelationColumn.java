@@ -13,6 +13,7 @@ import io.hubline.spi.Verbatim;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jooq.Condition;
@@ -232,7 +233,7 @@ final class RelationColumn {
     if (misfit != null) {
       throw !respelled && Readings.isWhole(column.type()) && misfit.matches(Numbers.ROUND_THOUSANDS)
           ? column.ambiguous("", misfit)
-          : column.misfit("", misfit);
+          : column.misfitAsSpelled("", misfit);
     }
   }
 
@@ -275,7 +276,17 @@ final class RelationColumn {
         throw column.ambiguous("", disputed);
       }
     }
+    if (format != null && chosen.equals(PLAIN) && formatMatters(format, aggregates)) {
+      // A value that fits the declared format is never given another meaning.
+      if (lenient) {
+        return;
+      }
+      throw column.unreadable("", failed);
+    }
     value = conversions.parse(texts.get(best[0]), column.type());
+    if (format == null && fewest > 0) {
+      leaveOutContested(chosen, spellings, aggregates);
+    }
     respelled = !chosen.equals(PLAIN);
     if (inferred || (format != null && !respelled)) {
       warning =
@@ -284,17 +295,58 @@ final class RelationColumn {
     }
   }
 
-  /** Counts the values that lack a spelling, whether or not the others then fit the type. */
+  /** Returns whether the format and plain spelling give some text different values. */
+  private boolean formatMatters(String format, Aggregates aggregates) {
+    return declared()
+        .map(text -> sample(disagree(meaning(format, text), meaning(PLAIN, original))))
+        .map(disputed -> aggregates.of(List.of(disputed)).text(0, 0))
+        .isPresent();
+  }
+
+  /**
+   * Makes unreadable each text to which another spelling that the column has gives another value.
+   */
+  private void leaveOutContested(
+      String chosen, Map<String, Field<?>> spellings, Aggregates aggregates) {
+    Field<?> own = meaning(chosen, Objects.requireNonNull(spellings.get(chosen)));
+    List<Field<?>> others =
+        spellings.entrySet().stream()
+            .filter(other -> !other.getKey().equals(chosen) && !other.getKey().equals(PLAIN))
+            .<Field<?>>map(other -> meaning(other.getKey(), other.getValue()))
+            .toList();
+    Rows outread =
+        aggregates.of(
+            others.stream()
+                .<Field<?>>map(other -> Sql.countIf(own.isNull().and(other.isNotNull())))
+                .toList());
+    List<Condition> contests =
+        IntStream.range(0, others.size())
+            .filter(i -> outread.number(0, i) > 0)
+            .mapToObj(i -> disagree(own, others.get(i)))
+            .toList();
+    if (!contests.isEmpty()) {
+      value = Sql.when(DSL.or(contests), sql.literal(null, column.type()), value);
+    }
+  }
+
+  private static Condition disagree(Field<?> left, Field<?> right) {
+    return DSL.condition("{0} <> {1}", left, right);
+  }
+
+  /** Counts the values that lack a spelling. */
   private Field<?> misses(String name, Field<?> text) {
+    return Sql.countIf(present.and(meaning(name, text).isNull()));
+  }
+
+  /** Returns what a text means in a spelling, whether or not that then fits the type. */
+  private Field<?> meaning(String name, Field<?> text) {
     ColumnType type = column.type();
     if (Readings.isTime(type) && !name.equals(PLAIN)) {
       // A respelled time is a long expression, which a full conversion would repeat.
-      return Sql.countIf(
-          present.and(sql.functions().tryParse(text, ColumnType.TIMESTAMP).isNull()));
+      return sql.functions().tryParse(text, ColumnType.TIMESTAMP);
     }
     boolean anyNumber =
         name.equals(PLAIN) ? Readings.isNumber(type) : type.kind() == ColumnType.Kind.DECIMAL;
-    return Sql.countIf(
-        present.and(conversions.parse(text, anyNumber ? ColumnType.DOUBLE : type).isNull()));
+    return conversions.parse(text, anyNumber ? ColumnType.DOUBLE : type);
   }
 }

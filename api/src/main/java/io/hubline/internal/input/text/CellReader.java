@@ -16,39 +16,61 @@ import org.jspecify.annotations.Nullable;
 final class CellReader {
   private static final Pattern DOUBTFUL = Pattern.compile(Numbers.ROUND_THOUSANDS);
 
-  /** A number whose point could as well separate thousands. */
-  private static final Pattern EITHER_WAY = Pattern.compile("[+-]?[1-9][0-9]{0,2}[.][0-9]{3}");
-
   private final InputColumn column;
   private final int index;
   private final ColumnType type;
   private final Reading chosen;
   private final Reading plain;
   private final boolean isPlain;
-  private @Nullable String warning;
+  private final @Nullable SpellingChoice choice;
 
   /** Whether a value has shown that this column's point is the decimal mark. */
   private boolean pointIsSettled;
 
+  /** The first value whose point could as well separate thousands. */
+  private @Nullable Doubt doubt;
+
+  private record Doubt(String place, String text) {}
+
   /**
    * Takes a column's spelling.
    *
-   * @param inferred null for the column's format or, if it has none, plain spelling
+   * @param choice null for the column's format or, if it has none, plain spelling
    */
-  CellReader(InputColumn column, int index, @Nullable SpellingChoice inferred) {
+  CellReader(InputColumn column, int index, @Nullable SpellingChoice choice) {
     this.column = column;
     this.index = index;
+    this.choice = choice;
     this.type = column.type();
     this.plain = Readings.plain(type);
-    this.chosen = inferred == null ? column.declared().orElse(plain) : inferred.choose();
-    this.isPlain = inferred == null && column.format() == null;
-    this.warning = inferred == null ? null : column.inferred(inferred.format());
+    this.chosen = choice == null ? column.declared().orElse(plain) : choice.choose();
+    this.isPlain = column.format() == null && (choice == null || !choice.isInferred());
     this.pointIsSettled = !isPlain || !Readings.isNumber(type);
   }
 
-  /** Returns what the values read so far leave in doubt. */
+  InputColumn column() {
+    return column;
+  }
+
+  /** Says so if the column is read in a spelling that its source does not declare. */
   Optional<String> warning() {
-    return Optional.ofNullable(warning);
+    return Optional.ofNullable(choice)
+        .filter(SpellingChoice::isInferred)
+        .map(inferred -> column.inferred(inferred.format()));
+  }
+
+  boolean hasDecimalComma() {
+    return Readings.isNumber(type) && chosen.read("1,0") != null;
+  }
+
+  /** Refuses the column if each point among the values read could separate thousands. */
+  void requireSettledPoint(String reason) {
+    if (!pointIsSettled && doubt != null) {
+      throw new BadInput(
+          column.ambiguous(doubt.place(), doubt.text()).getMessage()
+              + ". Its point may separate thousands, as "
+              + reason);
+    }
   }
 
   /** Returns a cell's trimmed text if the column's spelling decides its value, else null. */
@@ -82,31 +104,26 @@ final class CellReader {
     }
     if (spelled == null) {
       throw column.unreadable(place(row), text);
+    } else if (choice != null && !literal && !row.isReject() && choice.isContested(text, spelled)) {
+      throw column.contested(place(row), text);
     }
     Object value = Exact.as(type, spelled);
     if (value == null) {
-      throw column.misfit(place(row), text);
+      throw literal ? column.misfit(place(row), text) : column.misfitAsSpelled(place(row), text);
     } else if (!literal && spelled instanceof BigDecimal number && type.scale() == 0) {
       requireWhole(row, text, number);
     }
-    if (!pointIsSettled && row.suggestsDecimalComma() && text.indexOf('.') >= 0) {
+    if (!pointIsSettled && !literal && !row.isReject() && text.indexOf('.') >= 0) {
       doubtPoint(row, text);
     }
     return value;
   }
 
   private void doubtPoint(Records row, String text) {
-    if (!EITHER_WAY.matcher(text).matches()) {
+    if (!Numbers.pointMaySeparateThousands(text)) {
       pointIsSettled = true;
-      warning = null;
-    } else if (warning == null) {
-      warning =
-          place(row)
-              + ", "
-              + column.label()
-              + ": read the point in "
-              + BadInput.quote(text)
-              + " as the decimal mark, but in a file separated by ; it may separate thousands; give the column the format '1,234.5' or '1.234,5'";
+    } else if (doubt == null) {
+      doubt = new Doubt(place(row), text);
     }
   }
 

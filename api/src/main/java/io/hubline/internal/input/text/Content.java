@@ -1,14 +1,14 @@
 package io.hubline.internal.input.text;
 
-import io.hubline.internal.input.column.BadInput;
 import io.hubline.spi.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Map;
 import java.util.Optional;
+import java.util.zip.ZipException;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
@@ -25,15 +25,6 @@ public final class Content {
     ByteOrderMark.UTF_32LE,
     ByteOrderMark.UTF_32BE
   };
-  private static final Map<String, String> FOREIGN =
-      Map.of(
-          "PK\3\4", "a ZIP archive or an Excel workbook",
-          "\u00d0\u00cf\u0011\u00e0", "an Excel workbook",
-          "(\u00b5/\u00fd", "compressed with Zstandard",
-          "BZh91AY&SY", "compressed with bzip2",
-          "\u00fd7zXZ", "compressed with xz",
-          "Obj\1", "an Avro file",
-          "%PDF-", "a PDF document");
 
   private final TextFile.Bytes bytes;
   private final boolean gzipped;
@@ -59,13 +50,26 @@ public final class Content {
     return cancellable(gzipped ? gunzip(bytes.open()) : bytes.open());
   }
 
+  /** The JDK's own stream would stop in silence at a later member whose header is damaged. */
+  @SuppressWarnings("deprecation") // The builder is missing from the version that Spark 4.0 has.
   private static InputStream gunzip(InputStream in) throws IOException {
     try {
-      return new Gunzip(cancellable(in));
-    } catch (IOException | RuntimeException damaged) {
+      return new ProxyInputStream(new GzipCompressorInputStream(cancellable(in), true)) {
+        @Override
+        protected void handleIOException(IOException failure) throws IOException {
+          throw damaged(failure);
+        }
+      };
+    } catch (IOException failure) {
       in.close();
-      throw damaged;
+      throw damaged(failure);
     }
+  }
+
+  private static ZipException damaged(IOException failure) {
+    ZipException damaged = new ZipException(failure.getMessage());
+    damaged.initCause(failure);
+    return damaged;
   }
 
   private static InputStream cancellable(InputStream in) {
@@ -86,16 +90,6 @@ public final class Content {
   /** The magic is followed by a Thrift structure, which tells it from a header named PAR1. */
   public boolean isParquet() {
     return head.startsWith("PAR1\u0015");
-  }
-
-  /** Refuses the formats that are often mistaken for a text file. */
-  public void requireText() {
-    FOREIGN.forEach(
-        (magic, what) -> {
-          if (head.startsWith(magic)) {
-            throw new BadInput("it is " + what + "; Hubline reads CSV, JSON and Parquet, gzip too");
-          }
-        });
   }
 
   /** Opens the bytes after any byte-order mark. */

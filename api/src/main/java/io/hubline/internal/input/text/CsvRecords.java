@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The rows below a separated file's header. */
@@ -34,12 +32,14 @@ final class CsvRecords implements Records {
   private final Headers headers;
   private final TextSettings settings;
   private final CsvRows rows;
-  private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+  private final RepeatedHeaders repeats;
   private final int width;
   private final int leastWidth;
   private boolean started;
   private long repeatedHeader;
-  private long headerLike;
+
+  /** The line of the last row, if it had a single value, as a title has. Otherwise zero. */
+  private long titleLike;
 
   CsvRecords(
       Reader text,
@@ -62,9 +62,7 @@ final class CsvRecords implements Records {
     }
     this.leastWidth = settings.shortRows() ? 0 : least;
     this.started = !settings.header();
-    if (settings.header()) {
-      names.addAll(layout.headers());
-    }
+    this.repeats = new RepeatedHeaders(headers);
   }
 
   @Override
@@ -91,6 +89,8 @@ final class CsvRecords implements Records {
       int count = rows.fields().size();
       if (count > width || count < leastWidth) {
         throw wrongCount(count);
+      } else if (count == 1 && width > 1 && !settings.header() && settings.separator() == null) {
+        requireSeparator();
       }
       text.rowAt(line());
       return true;
@@ -164,26 +164,43 @@ final class CsvRecords implements Records {
     return width > 1 || fields.size() != 1 || !"".equals(fields.get(0));
   }
 
-  /** Files that were joined end to end repeat their header. A reordered one refuses the file. */
   private boolean isRepeatedHeader() {
-    List<@Nullable String> fields = rows.fields();
-    if (fields.size() != width || !names.contains(asHeader(fields.get(width - 1)))) {
+    if (!settings.header()) {
       return false;
-    }
-    List<String> row = asHeader();
-    if (width > 1 && row.equals(layout.headers())) {
-      repeatedHeader = repeatedHeader == 0 ? line() : repeatedHeader;
-      return true;
-    } else if (!sorted(keys(row)).equals(sorted(keys(layout.headers())))) {
+    } else if (!repeats.isHeader(rows.fields(), line())) {
+      titleLike = layout.line() > 1 && hasOneValue() ? line() : 0;
       return false;
-    } else if (!keys(row).equals(keys(layout.headers()))) {
+    } else if (titleLike > 0) {
       throw new BadInput(
           "line "
+              + titleLike
+              + ": this could be a row or the title of the header that is repeated on line "
               + line()
-              + ": the header is repeated in another order; load what follows it as a file of its own");
+              + "; remove the title, or load what follows as a file of its own");
     }
-    headerLike = headerLike == 0 ? line() : headerLike;
-    return false;
+    repeatedHeader = repeatedHeader == 0 ? line() : repeatedHeader;
+    return true;
+  }
+
+  private boolean hasOneValue() {
+    return rows.fields().stream().filter(field -> field != null && !field.isBlank()).count() == 1;
+  }
+
+  /**
+   * With no header and rows that may be short, a wrong separator would make each line one value.
+   */
+  private void requireSeparator() {
+    String only = Objects.requireNonNullElse(rows.fields().get(0), "");
+    for (char other : Guesses.SEPARATORS.toCharArray()) {
+      if (other != layout.separator() && only.indexOf(other) >= 0) {
+        throw new BadInput(
+            "line "
+                + line()
+                + ": this could be one value, or several separated by "
+                + BadInput.quote(String.valueOf(other))
+                + "; declare file.separator");
+      }
+    }
   }
 
   private List<String> asHeader() {
@@ -194,14 +211,6 @@ final class CsvRecords implements Records {
     return field == null
         ? ""
         : field.startsWith("\ufeff") ? field.substring(1).replace("\"", "") : field;
-  }
-
-  private static List<String> keys(List<String> fields) {
-    return fields.stream().map(Headers::key).toList();
-  }
-
-  private static List<String> sorted(List<String> fields) {
-    return fields.stream().sorted().toList();
   }
 
   @Override
@@ -260,9 +269,6 @@ final class CsvRecords implements Records {
     }
     if (repeatedHeader > 0) {
       warnings.add("skipped rows that repeat the header, first on line " + repeatedHeader);
-    }
-    if (headerLike > 0) {
-      warnings.add("loaded line " + headerLike + " as a row, although it looks like the header");
     }
     return new ReadResult(warnings, null, settings.header() ? headers.extra() : List.of());
   }

@@ -3,31 +3,32 @@ package io.hubline.internal.input.text;
 import io.hubline.internal.input.column.BadInput;
 import io.hubline.spi.TextFile;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A file's characters, which can be read many times. Bytes that spell none are never replaced. */
 public final class DecodedText {
-  private static final char INVALID = '\udc00';
+  private static final String ADVICE =
+      "; save it as UTF-8, or declare its encoding as the source's file.encoding";
 
-  private static final String ADVICE = "; save it as UTF-8, or declare a source's file.encoding";
+  /** Such a line is valid UTF-8, but is what UTF-16 looks like without its byte-order mark. */
+  private static final Pattern ZERO_IN_FIRST_LINE = Pattern.compile("[^\\n\\x00]*\\n?\\x00");
 
   private final Content content;
   private final Charset charset;
-  private boolean guessed;
 
   /** The text, once it is known to be short. It is then not decoded again. */
   private @Nullable String whole;
 
-  /** Work on a text. It may be started over in another encoding. */
+  /** Work on a text. */
   public interface Work<T> {
     T on(DecodedText text) throws IOException;
   }
@@ -37,44 +38,43 @@ public final class DecodedText {
     this.charset = charset;
   }
 
-  /** Does the work in the declared encoding, else the evident one, UTF-8 or Windows-1252. */
+  /** Does the work in the encoding that a byte-order mark or the source gives, or else in UTF-8. */
   public static <T> T read(TextFile.Bytes bytes, @Nullable String declared, Work<T> work)
       throws IOException {
     Content content = new Content(bytes);
-    content.requireText();
+    ForeignFormats.refuse(content.head());
     Optional<Charset> marked = content.markedCharset();
-    if (declared != null) {
-      String mark = marked.map(Charset::name).orElse(declared);
-      if (!mark.startsWith(declared) && !declared.contains(mark)) {
+    if (marked.isPresent()) {
+      String mark = marked.get().name();
+      if (declared != null && !mark.startsWith(declared) && !declared.contains(mark)) {
         throw new BadInput(
             "it starts with the byte-order mark of "
                 + mark
                 + ", but the source's file.encoding is "
                 + declared);
       }
-      return new DecodedText(content, Charset.forName(mark))
-          .only(work, declared + ", which is the source's file.encoding");
+      return new DecodedText(content, marked.get())
+          .run(
+              work,
+              ", which its byte-order mark names; repair the file, or remove the mark and declare the source's file.encoding");
+    } else if (declared != null) {
+      return new DecodedText(content, Charset.forName(declared))
+          .run(work, ", which is the source's file.encoding");
+    } else if (ZERO_IN_FIRST_LINE.matcher(content.head()).lookingAt()) {
+      throw new BadInput(
+          "line 1: it has a zero byte, so it is binary or not UTF-8; if it is text, such as UTF-16LE"
+              + " with no byte-order mark, declare the source's file.encoding");
     }
-    Optional<Charset> evident = marked.or(() -> Guesses.utf16(content.head()));
-    DecodedText text = new DecodedText(content, evident.orElse(StandardCharsets.UTF_8));
-    try {
-      return work.on(text);
-    } catch (CharacterCodingException invalid) {
-      Damage damage = text.damage();
-      if (evident.isPresent() || Guesses.isDamagedUtf8(damage.valid(), damage.invalid())) {
-        throw damage.refusal(text.charset.name() + ", unlike the rest of the file" + ADVICE);
-      }
-    }
-    DecodedText fallback = new DecodedText(content, Guesses.FALLBACK);
-    fallback.guessed = true;
-    return fallback.only(work, "UTF-8, UTF-16 or Windows-1252" + ADVICE);
+    return new DecodedText(content, StandardCharsets.UTF_8).run(work, ADVICE);
   }
 
-  private <T> T only(Work<T> work, String encodings) throws IOException {
+  private <T> T run(Work<T> work, String advice) throws IOException {
     try {
       return work.on(this);
     } catch (CharacterCodingException invalid) {
-      throw damage().refusal(encodings);
+      try (InputStream bytes = content.openText()) {
+        throw new BadInput(Undecodable.find(bytes, charset) + advice);
+      }
     }
   }
 
@@ -93,7 +93,7 @@ public final class DecodedText {
   }
 
   /** Returns at least this many characters, or all if there are fewer. */
-  public String first(int characters) throws IOException {
+  private String first(int characters) throws IOException {
     StringBuilder start = new StringBuilder();
     try (Reader reader = open()) {
       char[] buffer = new char[8192];
@@ -102,47 +102,5 @@ public final class DecodedText {
       }
     }
     return start.toString();
-  }
-
-  /** Returns whether the text is read as Windows-1252 only because it is not UTF-8. */
-  public boolean isGuessed() {
-    return guessed;
-  }
-
-  /** The first line with bytes that spell nothing, and counts of the characters outside ASCII. */
-  private record Damage(long line, long valid, long invalid) {
-    BadInput refusal(String encoding) {
-      return new BadInput("line " + line + ": the bytes are not text in " + encoding);
-    }
-  }
-
-  private Damage damage() throws IOException {
-    CharsetDecoder decoder =
-        charset
-            .newDecoder()
-            .onMalformedInput(CodingErrorAction.REPLACE)
-            .onUnmappableCharacter(CodingErrorAction.REPLACE)
-            .replaceWith(String.valueOf(INVALID));
-    long line = 1;
-    long valid = 0;
-    long invalid = 0;
-    try (Reader reader = new InputStreamReader(content.open(), decoder)) {
-      char[] buffer = new char[8192];
-      char before = 0;
-      for (int n; (n = reader.read(buffer)) >= 0; ) {
-        for (int i = 0; i < n; i++) {
-          char c = buffer[i];
-          if (c == INVALID && !Character.isHighSurrogate(before)) {
-            invalid++;
-          } else if (c > 0x7f) {
-            valid++;
-          } else if (invalid == 0 && (c == '\r' || (c == '\n' && before != '\r'))) {
-            line++;
-          }
-          before = c;
-        }
-      }
-    }
-    return new Damage(line, valid, invalid);
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the one reading that all of a column's texts allow. */
@@ -29,6 +30,15 @@ public final class SpellingChoice {
 
   /** For each pair of readings, the first text to which they give different values. */
   private final @Nullable BadValue[][] disputes;
+
+  /** For each pair of readings, whether the first has read a text that the second could not. */
+  private final boolean[][] outreads;
+
+  /** Whether the column's format and plain spelling give some text different values. */
+  private boolean formatMatters;
+
+  /** The readings that read a text which the chosen one cannot. Found after the last text. */
+  private @Nullable List<Reading> rivals;
 
   /** Why the first reading does not hold. */
   private @Nullable BadValue firstRefutation;
@@ -53,6 +63,7 @@ public final class SpellingChoice {
     misses = new long[readings.size()];
     values = new Object[readings.size()];
     disputes = new BadValue[readings.size()][readings.size()];
+    outreads = new boolean[readings.size()][readings.size()];
   }
 
   /** Returns whether any reading could read a trimmed text. */
@@ -75,7 +86,11 @@ public final class SpellingChoice {
     }
     for (int i = 0; i < values.length && possible; i++) {
       decides |= values[i] == null && misses[i]++ == 0;
+      for (int j = 0; lenient && values[i] != null && j < values.length; j++) {
+        outreads[i][j] |= values[j] == null;
+      }
     }
+    formatMatters |= column.format() != null && differ(readings.get(0), text, values[1]);
     deciding = decides ? text : deciding;
     if (values[0] == null && firstRefutation == null) {
       firstRefutation = column.unreadable("line " + line, text);
@@ -88,6 +103,11 @@ public final class SpellingChoice {
     throw column.format() != null && firstRefutation != null
         ? firstRefutation
         : column.mixed("line " + line, text);
+  }
+
+  private static boolean differ(Reading reading, String text, @Nullable Object value) {
+    Object other = value == null ? null : reading.read(text);
+    return other != null && !other.equals(value);
   }
 
   /** Returns what the last text is in each reading that still holds. */
@@ -113,6 +133,13 @@ public final class SpellingChoice {
     for (int i = 1; i < misses.length; i++) {
       best = misses[i] < misses[best] ? i : best;
     }
+    if (best > 0 && formatMatters) {
+      // A value that fits the declared format is never given another meaning.
+      if (lenient) {
+        return 0;
+      }
+      throw Objects.requireNonNull(firstRefutation);
+    }
     for (int other = best + 1; other < misses.length; other++) {
       BadValue dispute = disputes[best][other];
       if (dispute != null && misses[other] == misses[best]) {
@@ -128,6 +155,28 @@ public final class SpellingChoice {
   /** Returns whether the choice is neither the column's format nor, with none, plain spelling. */
   public boolean isInferred() {
     return chosen() > 0;
+  }
+
+  /** Returns whether the column has texts in another spelling than the chosen one. */
+  boolean isContested() {
+    return !rivals().isEmpty();
+  }
+
+  /** Returns whether another spelling that the column has gives a text another value. */
+  boolean isContested(String text, Object value) {
+    return rivals().stream().anyMatch(rival -> differ(rival, text, value));
+  }
+
+  private List<Reading> rivals() {
+    if (rivals == null) {
+      int best = chosen();
+      rivals =
+          IntStream.range(preferred, readings.size())
+              .filter(other -> outreads[other][best])
+              .mapToObj(readings::get)
+              .toList();
+    }
+    return rivals;
   }
 
   /** Returns the format that declares an inferred choice, if a usual one does. */

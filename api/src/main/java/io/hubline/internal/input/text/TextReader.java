@@ -26,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record TextReader(String origin, InputSchema schema, TextSettings settings)
     implements TextFile.Reader {
-  private static final String GUESSED =
-      "read the file as Windows-1252, because it is not UTF-8; declare the source's file.encoding";
-
   @Override
   public List<String> read(TextFile.Bytes bytes, RowSource.Sink sink) {
     ReadResult result = read(bytes, sink, new LayoutFinder(schema, settings), false);
@@ -49,21 +46,12 @@ public record TextReader(String origin, InputSchema schema, TextSettings setting
     Passes passes = new Passes(sink);
     try {
       return DecodedText.read(
-          bytes,
-          settings.encoding(),
-          text -> {
-            ReadResult result = passes.read(layouts.of(text, origin), settleFirst);
-            return text.isGuessed() ? warning(GUESSED).and(result) : result;
-          });
+          bytes, settings.encoding(), text -> passes.read(layouts.of(text, origin), settleFirst));
     } catch (BadInput bad) {
       throw bad.refusing(origin);
     } catch (IOException failure) {
       throw BadInput.unreadable(origin, failure);
     }
-  }
-
-  private static ReadResult warning(String text) {
-    return ReadResult.NOTHING.withWarnings(List.of(text));
   }
 
   private final class Passes {
@@ -86,7 +74,9 @@ public record TextReader(String origin, InputSchema schema, TextSettings setting
       return deliver(file, settle(file), schema.flagsBadValues());
     }
 
-    /** Returns the spellings that had to be inferred, by the position of their columns. */
+    /**
+     * Returns the spellings that were inferred or are contested, by the position of their columns.
+     */
     private Map<Integer, SpellingChoice> settle(Records.Opener file) throws IOException {
       List<SpellingChoice> spellings =
           columns.stream()
@@ -103,7 +93,7 @@ public record TextReader(String origin, InputSchema schema, TextSettings setting
       }
       return IntStream.range(0, columns.size())
           .boxed()
-          .filter(i -> spellings.get(i).isInferred())
+          .filter(i -> spellings.get(i).isInferred() || spellings.get(i).isContested())
           .collect(Collectors.toMap(i -> i, spellings::get));
     }
 
@@ -145,11 +135,24 @@ public record TextReader(String origin, InputSchema schema, TextSettings setting
           sink.accept(values);
           sinkHasRows = true;
         }
+        requireSettledPoints(cells, row);
         return row.finish()
             .and(
                 ReadResult.NOTHING.withWarnings(
                     Stream.of(cells).flatMap(cell -> cell.warning().stream()).toList()));
       }
+    }
+
+    /** Where decimal commas are usual, a column must show that its point is the decimal mark. */
+    private void requireSettledPoints(CellReader[] cells, Records file) {
+      Optional<String> sign =
+          file.suggestsDecimalComma()
+              ? Optional.of("the file is separated by ;")
+              : Stream.of(cells)
+                  .filter(CellReader::hasDecimalComma)
+                  .map(cell -> cell.column().label() + " has a decimal comma")
+                  .findFirst();
+      sign.ifPresent(reason -> Stream.of(cells).forEach(cell -> cell.requireSettledPoint(reason)));
     }
 
     private void fill(@Nullable Object[] values, CellReader[] cells, Records row)

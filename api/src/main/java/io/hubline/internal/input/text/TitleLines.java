@@ -57,27 +57,30 @@ final class TitleLines {
 
   private boolean isRow(CsvLayout line, List<CsvLayout> alike) {
     Headers found = header.match(columns);
-    boolean typed = false;
+    int readable = 0;
+    int unreadable = 0;
     for (int i = 0; i < columns.size(); i++) {
       InputColumn column = columns.get(i);
       for (Headers.Route route : found.routes(i)) {
         String text = Readings.trim(line.headers().get(route.position()));
-        if (!text.isEmpty() && !column.type().equals(ColumnType.TEXT)) {
-          if (!new SpellingChoice(column, false).canRead(text)) {
-            return false;
-          }
-          typed = true;
+        if (text.isEmpty()
+            || column.type().equals(ColumnType.TEXT)
+            || InputColumn.looksLikeNull(text)) {
+          continue;
+        } else if (new SpellingChoice(column, false).canRead(text)) {
+          readable++;
+        } else {
+          unreadable++;
         }
       }
+    }
+    if (readable + unreadable > 0) {
+      return readable >= unreadable;
     }
     int width = line.headers().size();
     long fromHere = alike.stream().filter(other -> other.line() >= line.line()).count();
     boolean reachesHeader = fromHere == header.line() - line.line();
     // Text alone could be a title, so it takes more to be sure.
-    return typed
-        || (line.filled() * 2 > width
-            && (width == 1
-                ? reachesHeader && alike.size() > 1
-                : reachesHeader || alike.size() > 2));
+    return line.filled() * 2 > width && (reachesHeader || (width > 1 && alike.size() > 2));
   }
 }

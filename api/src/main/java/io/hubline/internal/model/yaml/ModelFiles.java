@@ -1,7 +1,7 @@
 package io.hubline.internal.model.yaml;
 
 import io.hubline.RefusedException;
-import io.hubline.internal.input.Decoding;
+import io.hubline.internal.input.Utf8;
 import io.hubline.internal.model.draft.Limits;
 import io.hubline.internal.model.draft.Place;
 import io.hubline.internal.model.draft.Problems;
@@ -21,8 +21,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.Node;
@@ -31,8 +29,6 @@ import org.yaml.snakeyaml.reader.StreamReader;
 
 /** Finds, decodes and composes the files of a model. */
 final class ModelFiles {
-  private static final Logger LOG = LoggerFactory.getLogger(ModelFiles.class);
-
   private final Problems problems;
   private int bytesLeft = Limits.BYTES;
   private CheckedEvents.Size used = new CheckedEvents.Size(0, 0);
@@ -67,14 +63,7 @@ final class ModelFiles {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes = in.readNBytes(bytesLeft + 1);
       charge(place(file), bytes.length);
-      String text =
-          Decoding.text(
-              bytes,
-              bytes.length + bytesLeft + 1,
-              guess -> LOG.warn("{}: {}; save it as UTF-8", file, guess));
-      // Compressed text is longer than its bytes.
-      charge(place(file), Math.max(0, text.length() - bytes.length));
-      return text;
+      return Utf8.text(bytes);
     } catch (CharConversionException e) {
       throw problems.fatal(place(file), String.valueOf(e.getMessage()));
     } catch (IOException e) {
