@@ -75,8 +75,8 @@ public final class Input {
   }
 
   /**
-   * Returns the result of a query. The vault's engine runs it, whatever the query is attached to,
-   * and no row passes through this JVM.
+   * Returns the result of a query. The vault's engine runs it, and no row passes through this JVM.
+   * A load refuses a query that is attached to another connection, which {@link #fetched} reads.
    */
   public static Input query(Select<?> select) {
     return new Input(new Feed.FromQuery(SqlText.of(select)));

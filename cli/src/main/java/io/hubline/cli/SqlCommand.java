@@ -2,10 +2,8 @@ package io.hubline.cli;
 
 import io.hubline.Model;
 import io.hubline.RefusedException;
+import io.hubline.internal.input.Utf8;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -86,16 +84,9 @@ final class SqlCommand extends Subcommand {
           script.toString().equals("-")
               ? System.in.readAllBytes()
               : Files.readAllBytes(terminal().resolve(script));
-      return StandardCharsets.UTF_8
-          .newDecoder()
-          .decode(ByteBuffer.wrap(bytes))
-          .toString()
-          .replaceFirst("^\uFEFF", "");
+      return Utf8.text(bytes);
     } catch (NoSuchFileException e) {
       throw new RefusedException("Cannot read " + script + ": there is no such file", e);
-    } catch (CharacterCodingException e) {
-      throw new RefusedException(
-          "Cannot read " + script + ": it is not UTF-8. Save it in that encoding", e);
     } catch (IOException e) {
       throw new RefusedException("Cannot read " + script + ": " + e.getMessage(), e);
     }

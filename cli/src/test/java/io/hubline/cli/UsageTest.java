@@ -48,7 +48,7 @@ class UsageTest {
       load orders a.csv --applied-at 31.01.24 | '31.01.24' is not a time
       refresh --until 2024-02-30              | '2024-02-30' is not a time
       env create pr --ttl 7                   | '7' is not a length of time
-      maintain --journal-older-than 7         | '7' is not a length of time such as 2w
+      maintain --journal-older-than 7         | '7' is not a length of time such as 7d, 2w
       """)
   void badUsageExitsWith2AndTouchesNothing(String command, String message) {
     Shell.Outcome outcome = new Shell(folder).run(command.split(" ")).exits(2);

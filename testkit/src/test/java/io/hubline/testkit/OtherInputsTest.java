@@ -159,6 +159,18 @@ class OtherInputsTest {
   }
 
   @Test
+  void aRecordIsMappedByPositionOnlyIfNoNameSpeaksAgainstIt() {
+    record Pair(String tier, String town) {}
+    var tier = DSL.inline("gold").as("tier");
+    var city = DSL.inline("Oslo").as("city");
+
+    assertThat(hubline.dsl().select(tier, city).fetchInto(Pair.class))
+        .containsExactly(new Pair("gold", "Oslo"));
+    assertThatThrownBy(() -> hubline.dsl().select(city, tier).fetchInto(Pair.class))
+        .hasMessageContaining("its component town");
+  }
+
+  @Test
   void anOperationalDatabaseIsLoadedAsTheManualShows() throws SQLException {
     Model model =
         Model.parse(
@@ -175,15 +187,13 @@ class OtherInputsTest {
   }
 
   @Test
-  void aQueryThatIsAttachedElsewhereIsWarnedOf() throws SQLException {
+  void aQueryThatIsAttachedElsewhereIsRefused() throws SQLException {
     Field<String> key = DSL.inline("K").as("k");
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:")) {
       DSLContext other = DSL.using(connection, SQLDialect.DUCKDB);
 
-      assertThat(hubline.load("s", Input.query(other.select(key))).warnings())
-          .anyMatch(warning -> warning.contains("Input.fetched"));
-      assertThatThrownBy(() -> hubline.load("s", Input.query(other.selectFrom("accounts"))))
-          .hasMessageContaining("Input.fetched");
+      assertThatThrownBy(() -> hubline.load("s", Input.query(other.select(key))))
+          .hasMessageContainingAll("attached to another connection", "Input.fetched");
     }
     assertThat(hubline.load("s", Input.query(hubline.dsl().select(key))).warnings()).isEmpty();
     assertThat(hubline.load("s", Input.query(DSL.select(key))).warnings()).isEmpty();

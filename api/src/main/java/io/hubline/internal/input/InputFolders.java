@@ -21,6 +21,9 @@ import java.util.zip.CheckedInputStream;
 
 /** Lists the files of a batch. */
 public final class InputFolders {
+  /** The folders in which a table format says which of the files beside them are current. */
+  private static final Set<String> TABLE_LOGS = Set.of("_delta_log", ".hoodie");
+
   private InputFolders() {}
 
   /**
@@ -62,6 +65,12 @@ public final class InputFolders {
           new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes unused) {
+              if (TABLE_LOGS.contains(String.valueOf(inner.getFileName()))) {
+                throw new BadInput(
+                        "it holds a Delta or Hudi table, whose files include replaced and deleted rows;"
+                            + " read the table with a source's query, or export it")
+                    .refusing(folder.toString());
+              }
               return inner.equals(folder) || counts(inner)
                   ? FileVisitResult.CONTINUE
                   : FileVisitResult.SKIP_SUBTREE;

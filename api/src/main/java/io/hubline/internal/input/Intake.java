@@ -142,17 +142,15 @@ public final class Intake {
       Session session, Table<?> rows, @Nullable QueryPart tree, String origin, Shape shape) {
     Configuration attached =
         tree instanceof Query query && FetchedRows.isAttached(query) ? query.configuration() : null;
-    if (attached == null || attached.data(Sql.class) == sql) {
-      return relation(session, rows, origin, shape);
+    if (attached != null && attached.data(Sql.class) != sql) {
+      // The vault's database may have tables of the same names, with other rows.
+      throw new BadInput(
+              "the query is attached to another connection, but would run on the vault's database;"
+                  + " use Input.fetched to read from that connection, or build the query with"
+                  + " DSL.select or this Hubline's dsl()")
+          .refusing(origin);
     }
-    String doubt =
-        "the query is attached to another connection, but Input.query runs it on the vault's database; Input.fetched reads from the attached one";
-    try {
-      Workspace.Work work = relation(session, rows, origin, shape);
-      return new Opened(work.table(), Sql.all(List.of(doubt), work.warnings()));
-    } catch (RefusedException refused) {
-      throw new RefusedException(refused.getMessage() + " (" + doubt + ")", refused);
-    }
+    return relation(session, rows, origin, shape);
   }
 
   static Relation.Typed typed(Relation relation, String origin) {

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** Reads and writes a period as models and commands spell it, such as {@code 7d} or {@code 26h}. */
 public final class Durations {
   /** What a message says that a period must be. */
-  public static final String EXPECTED = "a length of time such as 2w, 7d, 26h, 30m or 45s";
+  public static final String EXPECTED = "a length of time such as 7d, 2w, 26h, 30m or 45s";
 
   private static final Pattern SPELLING = Pattern.compile("(\\d{1,9}) ?([wdhms])");
   private static final String UNITS = "wdhms";

@@ -95,6 +95,14 @@ class ManyFilesTest {
   }
 
   @Test
+  void theFolderOfADeltaTableIsRefused() throws IOException {
+    write("part-0.csv", "k,amount\nA,1\n");
+    write("_delta_log/0.json", "{}");
+
+    assertThatThrownBy(this::batch).hasMessageContaining("it holds a Delta or Hudi table");
+  }
+
+  @Test
   void aFolderWithNoFileIsRefused() throws IOException {
     write("_SUCCESS", "");
 
