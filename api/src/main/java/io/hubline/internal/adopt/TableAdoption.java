@@ -148,8 +148,8 @@ final class TableAdoption {
     Stage stage = staged.stage();
     Target target = feed.target();
     Profile profile = staged.stager().profile(session, stage, LoadRequest.DEFAULTS, Facts.MEASURED);
-    Load load =
-        new Load(
+    staged.stager().validate(stage, profile, LoadRequest.DEFAULTS);
+ Load load = new Load(
             stage, profile, attempt, match.table().name().toString(), List.of(), stamps(stage));
     Prepared prepared = load.prepare(new Workbench(session, scratch, sql), target, parent -> null);
     prepared.write(session, vault, services, lease);

@@ -1,5 +1,7 @@
 package io.hubline.internal.batch;
 
+import io.hubline.internal.batch.load.TiedRows;
+import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.Batch;
 import io.hubline.CheckStatus;
 import io.hubline.EngineException;
@@ -130,7 +132,12 @@ final class BatchRun {
 
   private Outcome attempt(@Nullable Stage staged) {
     String id = attempt.batchId();
-    Stager stager = new Stager(engine.workspace(), vault, source, feed, scratch);
+    Optional<Retry> retry =
+        earlier == null || feed instanceof Feed.FromTable
+            ? Optional.empty()
+            : Optional.of(new Retry(lock, earlier, feed.origin()));
+    boolean done = retry.filter(Retry::isDone).isPresent();
+    Stager stager = stager(retry);
     Stage stage =
         staged != null
             ? staged
@@ -144,20 +151,23 @@ final class BatchRun {
                         warnings));
     Profile profile =
         runner.call(
-            id, Steps.VALIDATE, session -> stager.profile(session, stage, request, lock.facts()));
-    if (earlier != null && !(feed instanceof Feed.FromTable)) {
-      requireSameBatch(earlier, profile);
-      if (earlier.finished()) {
-        return runner
-            .withSession(session -> Outcome.replay(session, vault, earlier))
-            .leavingOut(stage.leftOut());
-      }
-    }
+            id, Steps.VALIDATE, session -> {
+  Profile found = stager.profile(session, stage, request, lock.facts());
+  retry.ifPresent(again -> again.requireSame(found, appliedAt));
+  if (!done) {
+    stager.validate(stage, found, request);
+    new TiedRows(stage, found).requireNone(new Workbench(session, scratch, vault.sql()), feed.origin());
+  }
+  return found;
+});
+if (done) {
+  return runner.withSession(session -> Outcome.replay(session, vault, Objects.requireNonNull(earlier))).leavingOut(stage.leftOut());
+}
     warnings.addAll(new Validation(stage, profile).warnings());
     Load load = new Load(stage, profile, attempt, feed.origin(), lock.unsettled());
     List<Prepared> loaders = prepare(load);
     Rejects rejects = new Rejects(load, loaders);
-    Gate gate = new Gate(load, rejects, lock.services().now());
+    Gate gate = new Gate(load, loaders, rejects, lock.services().now());
     Gate.Admission admission =
         gate.judge(
             query -> runner.call(id, steps.expect(), session -> session.query(query)),
@@ -176,7 +186,7 @@ final class BatchRun {
             source.fullExtract() && source.appliedAt() != null && profile.rows() > 0
                 ? profile.firstTime()
                 : appliedAt,
-            profile.hasFingerprint() ? profile.fingerprint() : feed.checksum().orElse(null),
+            profile.fingerprint().map(Fingerprint::text).or(feed::checksum).orElse(null),
             earlier == null ? null : earlier.stage(),
             null);
     try {
@@ -193,6 +203,10 @@ final class BatchRun {
           "record that batch " + id + " stopped", session -> lock.findDeadBatches(session, id));
       throw e;
     }
+  }
+
+  private Stager stager(Optional<Retry> retry) {
+    return new Stager(engine.workspace(), vault, retry.map(Retry::reader).orElse(source), feed, scratch, retry.map(Retry::columns).orElseGet(source::inputColumns));
   }
 
   private List<Prepared> prepare(Load load) {
@@ -214,34 +228,7 @@ final class BatchRun {
         .toList();
   }
 
-  private void requireSameBatch(BatchEvent batch, Profile profile) {
-    String difference = null;
-    if (batch.fingerprint() == null || batch.fingerprint().startsWith("crc32c:")) {
-      difference = "whose rows cannot be compared, as it came with no id or from a landing table";
-    } else if (!profile.fingerprint().equals(batch.fingerprint())) {
-      difference = "with different rows";
-    } else if (!Objects.equals(appliedAt, batch.appliedAt())
-        && (source.appliedAt() == null || profile.rows() == 0)) {
-      difference =
-          "with another applied time ("
-              + Objects.toString(batch.appliedAt(), "none was given")
-              + ")";
-    }
-    if (difference != null) {
-      throw new RefusedException(
-          "Cannot load "
-              + feed.origin()
-              + " as batch "
-              + batch.batchId()
-              + ": source "
-              + source.name()
-              + " has a batch of that id "
-              + difference
-              + ", from "
-              + batch.origin()
-              + ". Give another batch id");
-    }
-  }
+  
 
   private Outcome write(BatchEvent started, List<Prepared> loaders, Rejects rejects) {
     String id = attempt.batchId();

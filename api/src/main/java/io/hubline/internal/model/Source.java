@@ -78,6 +78,11 @@ public record Source(
         satellites);
   }
 
+  /** Returns this source with other columns. */
+  public Source withColumns(List<SourceColumn> others) {
+    return new Source(name, table, appendOnly, query, file, where, recordSource, recordSourceColumn, others, appliedAt, sequenceColumns, deletedWhen, deletedKey, fullExtract, quarantinesConflicts, refusesLate, rejectsBadValues, expectations, keepBatches, keys, links, satellites);
+  }
+
   /**
    * Returns whether the sequence does not fit a bigint, and is stored as binary that sorts alike.
    */

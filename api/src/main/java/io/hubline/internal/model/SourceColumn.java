@@ -29,6 +29,10 @@ public record SourceColumn(
       @Nullable String header,
       @Nullable String format,
       @Nullable SqlText sql) {
-    this(name, type, header, format, sql, List.of(), false);
+    this(name, type, header, format, sql, List.of(), false); }
+
+  /** Returns this column as one that an input may lack. */
+  public SourceColumn asOptional() {
+    return new SourceColumn(name, type, header, format, sql, paths, true);
   }
 }

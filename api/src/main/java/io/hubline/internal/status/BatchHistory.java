@@ -1,5 +1,6 @@
 package io.hubline.internal.status;
 
+import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.Batch;
 import io.hubline.BatchEntry;
 import io.hubline.internal.sql.Sql;
@@ -164,7 +165,7 @@ public final class BatchHistory {
         && earlier.rows() == later.rows()
         && (earlier.fingerprint() == null
             ? earlier.origin().equals(later.origin())
-            : earlier.fingerprint().equals(later.fingerprint()));
+            : Fingerprint.same(earlier.fingerprint(), later.fingerprint()));
   }
 
   /** Returns whether a later batch has given an attempt's full extract again. */

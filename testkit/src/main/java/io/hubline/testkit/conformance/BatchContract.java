@@ -199,4 +199,18 @@ public abstract class BatchContract extends Contract {
         .hasMessageContainingAll("export", "applied time", "2024-01-01");
     assertThat(hubline.load("crm", rows, named).alreadyLoaded()).isTrue();
   }
+
+  @Test
+  void aRowThatFeedsNoTableIsARejectAndARetryIsKnownAfterAColumnIsAdded() {
+    LoadOptions named = LoadOptions.defaults().batchId("export");
+    LoadReport first = open(Models.UNDATED).load("crm", rows("id | tier\nK1 | A\nNULL | NULL"), named);
+    Hubline wider = open(Models.UNDATED.replace("tier: text", "city: text, tier: text"));
+
+    assertThat(first.rejected()).isEqualTo(1);
+    assertRows("select table_name, reason from $vault.hubline_rejects", "NULL | feeds no table");
+    assertThat(wider.load("crm", rows("id | city | tier\nK1 | Oslo | A\nNULL | NULL | NULL"), named).alreadyLoaded()).isTrue();
+    assertThatThrownBy(() -> wider.load("crm", rows("id | city | tier\nK1 | Oslo | B\nNULL | NULL | NULL"), named))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("different rows");
+  }
 }

@@ -46,24 +46,24 @@ public abstract class ChangeLogContract extends Contract {
             "log",
             HEADER
                 + """
-                K | 1 | after  | east  | 2024-01-01 | a  | -%1$s | 0xff
-                K | 1 | after  | west  | 2024-01-01 | a  | -%1$s | 0xff
-                K | 1 | after  | north | 2024-01-01 | a  | -9    | 0xff
-                K | 4 | after  |       | 2024-01-01 | a  | 9     | 0x7f
-                K | 5 | after  | east  | 2024-01-01 | a  | 9     | 0x7f00
-                K | 6 | after  | east  | 2024-01-01 | a  | 9     | 0x80
-                K | 7 | after  | east  | 2024-01-01 | a  | %1$s  | 0x00
-                K | 8 | after  | east  | 2024-01-01 | a0 | -1    | 0x00
-                K | 9 | after  | east  | 2024-01-01 | é  | -1    | 0x00
+                K | 1 | after  | east  | 2024-01-01 | a0 | -%1$s | 0xff
+                K | 1 | after  | west  | 2024-01-01 | a0 | -%1$s | 0xff
+                K | 1 | after  | north | 2024-01-01 | a0 | -9    | 0xff
+                K | 4 | after  |       | 2024-01-01 | a0 | 9     | 0x7f
+                K | 5 | after  | east  | 2024-01-01 | a0 | 9     | 0x7f00
+                K | 6 | after  | east  | 2024-01-01 | a0 | 9     | 0x80
+                K | 7 | after  | east  | 2024-01-01 | a0 | %1$s  | 0x00
+                K | 8 | after  | east  | 2024-01-01 | b0 | -1    | 0x00
+                K | 9 | after  | east  | 2024-01-01 | é0 | -1    | 0x00
                 X | 0 | before | GHOST |            |    |       |
-                X | 0 |        | east  | 2024-01-01 | a  | 0     | 0x00
+                X | 0 |        | east  | 2024-01-01 | a0 | 0     | 0x00
                 """
                     .formatted(MOST));
     assertThat(first.rows()).isEqualTo(9);
     assertThat(first.leftOut()).isEqualTo(2);
     assertThat(first.target("sat_crm").inserted()).isEqualTo(7);
 
-    load(hubline, "log", HEADER + "K | 2 | after | south | 2024-01-01 | a | -10 | 0x00");
+    load(hubline, "log", HEADER + "K | 2 | after | south | 2024-01-01 | a0 | -10 | 0x00");
     hubline.refresh(Instant.parse("2024-01-01T00:00:00Z"));
 
     assertThat(query("select tier, record_source from $vault.sat_crm_history order by applied_seq"))
@@ -80,7 +80,7 @@ public abstract class ChangeLogContract extends Contract {
     // The encoding is part of the stored format.
     assertRows(
         "select applied_seq from $vault.sat_crm_history where tier = '8'",
-        "6130ff00" + "00" + "9".repeat(37) + "8" + "00");
+        "6230ff00" + "00" + "9".repeat(37) + "8" + "00");
     assertRows("select id, crm_tier from $vault.mart_daily", "K | 9");
     assertRows("select id, record_source from $vault.hub_customer", "K | east", "NULL | GHOST");
     hubline.check().requirePassed();
@@ -90,5 +90,8 @@ public abstract class ChangeLogContract extends Contract {
                 load(hubline, "log", HEADER + "L | 1 | after | GHOST | 2024-01-01 | a | 1 | 0x00"))
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("column site", "GHOST");
+    assertThatThrownBy(() -> load(hubline, "log", HEADER + "K | 1 | after | east | 2024-01-01 | a | 1 | 0x00"))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("column segment", "different lengths", "Key: K");
   }
 }

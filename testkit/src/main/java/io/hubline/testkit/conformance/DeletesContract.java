@@ -1,7 +1,9 @@
 package io.hubline.testkit.conformance;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hubline.RefusedException;
 import io.hubline.Hubline;
 import io.hubline.LoadReport;
 import org.junit.jupiter.api.Test;
@@ -61,6 +63,11 @@ public abstract class DeletesContract extends Contract {
             C | D | x | false | 2024-01-01
             C | D | x | false | 2024-01-03
             """);
+    // The later batch wins at one position: C's row above, and this event.
+    load(hubline, "staff", header + "B | | | true | 2024-01-04");
+    assertThatThrownBy(() -> load(hubline, "staff", header + "A | | | true | 2024-01-05\nA | D | x | false | 2024-01-05"))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("(id A, day 2024-01-05)", "sequence");
 
     assertRows(
         """
@@ -74,7 +81,7 @@ public abstract class DeletesContract extends Contract {
         "A | D | 2024-01-01 | true",
         "B | D | 2024-01-01 | true",
         "B | D | 2024-01-03 | false",
-        "B | D | 2024-01-04 | true",
+        
         "C | D | 2024-01-01 | true");
     assertRows(
         """
@@ -83,7 +90,7 @@ public abstract class DeletesContract extends Contract {
         """,
         "A | x | 2024-01-01 | false",
         "B | y | 2024-01-03 | true",
-        "B | z | 2024-01-04 | false",
+        "B | z | 2024-01-03 | true",
         "C | x | 2024-01-01 | false");
   }
 
@@ -139,4 +146,6 @@ public abstract class DeletesContract extends Contract {
         "20 | false");
     assertRows("select line_no, is_deleted from $vault.sat_lines_current", "1 | true", "2 | false");
   }
+
+
 }

@@ -3,6 +3,8 @@ package io.hubline.testkit.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hubline.Input;
+import java.util.stream.IntStream;
 import io.hubline.Hubline;
 import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
@@ -98,5 +100,19 @@ public abstract class ExtractsContract extends Contract {
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("column day", "before 9999-12-31");
     assertThat(hubline.status().rowCounts().values()).containsOnly(0L);
+  }
+
+  @Test
+  void anExtractThatDeletesMostKeysIsRefusedUntilItIsForced() {
+    Hubline hubline = open(MODEL);
+    extract(hubline, 1, IntStream.range(0, 101).mapToObj(key -> key + " | A").toArray(String[]::new));
+    Input cutOff = rows("id | tier | day\n0 | A | 2024-01-02");
+
+    assertThatThrownBy(() -> hubline.load("roster", cutOff))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("100 of 101", "sat_listed", "max_deleted", "--force");
+    LoadReport forced = hubline.load("roster", cutOff, LoadOptions.defaults().force());
+
+    assertThat(forced.target("sat_listed").inserted()).isEqualTo(100);
   }
 }

@@ -47,10 +47,14 @@ final class ReferenceVault {
     if (delivery.batchId() != null && !finished.add(delivery.source() + delivery.batchId())) {
       return;
     }
+    List<Row> rows = delivery.rows().stream().map(Row::new).toList();
     switch (delivery.source()) {
-      case ShopModel.STATES -> delivery.rows().forEach(row -> state(new Row(row)));
-      case ShopModel.SETS -> delivery.rows().forEach(row -> member(new Row(row)));
-      case ShopModel.CHANGES -> delivery.rows().forEach(row -> change(new Row(row)));
+      case ShopModel.STATES -> rows.forEach(row -> state(row, isTied(row, rows)));
+      case ShopModel.SETS -> rows.forEach(row -> member(row, isTied(row, rows)));
+      case ShopModel.CHANGES -> {
+        List<Row> accepted = rows.stream().filter(row -> Set.of("U", "D").contains(row.cells("op"))).toList();
+        accepted.forEach(row -> change(row, isTied(row, accepted)));
+      }
       default -> extract(delivery, loadTime);
     }
     batch.forEach(
@@ -65,10 +69,19 @@ final class ReferenceVault {
     batch.clear();
   }
 
-  private void state(Row row) {
+  /** Returns whether a batch has both a delete event and another row of a row's key and position. */
+  private static boolean isTied(Row row, List<Row> all) {
+    return !row.eventKey().equals(MISSING)
+        && all.stream()
+            .filter(other -> other.eventKey().equals(row.eventKey()))
+            .filter(other -> other.position().equals(row.position()))
+            .anyMatch(other -> other.isEvent() != row.isEvent());
+  }
+
+  private void state(Row row, boolean tied) {
     String customer = key("hub_customer", row.key("id"));
     String order = key("hub_order", row.key("order_id"));
-    see("sat_alive", customer, row.position(), row.cells("gone"));
+    if (!tied) { see("sat_alive", customer, row.position(), row.cells("gone")); }
     if (row.cells("gone").equals("false")) {
       see("sat_tier", customer, row.position(), row.cells("tier", "score"));
       see("ref_codes", row.cells("code"), row.position(), row.cells("label"));
@@ -76,12 +89,12 @@ final class ReferenceVault {
     }
   }
 
-  private void member(Row row) {
+  private void member(Row row, boolean tied) {
     String customer = key("hub_customer", row.key("id"));
     String order = key("hub_order", row.key("order_id"));
     String placed = link("link_placed", order, customer);
     if (row.cells("gone").equals("true")) {
-      if (!order.equals(MISSING)) {
+      if (!order.equals(MISSING) && !tied) {
         batch("sat_owner").at(order, row.position());
       }
       return;
@@ -89,33 +102,47 @@ final class ReferenceVault {
     see("sat_city", customer, row.position(), row.cells("city"));
     see("sat_phones", customer, row.position(), row.cells("phone"));
     see("sat_clicks", customer, row.position(), row.cells("page"));
-    see("sat_owner", order, row.position(), placed);
+    if (!tied) { see("sat_owner", order, row.position(), placed); }
     see("link_payment", child(order, row.cells("line_no")), ANY_TIME, row.cells("amount"));
   }
 
-  private void change(Row row) {
-    if (!Set.of("U", "D").contains(row.cells("op"))) {
-      return;
-    }
+  private void change(Row row, boolean tied) {
     String agent = key("hub_agent", row.key("agent_id"));
     Position position = row.position();
-    if (row.cells("op").equals("D")) {
-      see(deletedAgents, agent, position, "deleted");
-      if (!batch("sat_employed").has(agent, position)) {
-        see("sat_employed", agent, position, "true");
+    if (row.isEvent()) {
+      if (!tied && !agent.equals(MISSING)) {
+        delete(agent, position);
       }
       return;
     }
     String customer = key("hub_customer", row.key("id"));
     String served = link("link_served", agent, customer);
-    if (batch("sat_employed").has(agent, position)) {
-      batch("sat_employed").at(agent, position).clear();
+    if (tied) {
+      return;
     }
     see("sat_employed", agent, position, "false");
     see("sat_skilled", child(agent, row.cells("skill")), position, "false");
     see("sat_serving", served, position, "false");
     see("sat_clients", agent, position, served);
     see("sat_contacts", customer, position, served);
+  }
+
+  /** An event overrules what earlier batches said of its key at its own position. */
+  private void delete(String agent, Position position) {
+    see(deletedAgents, agent, position, "deleted");
+    see("sat_employed", agent, position, "true");
+    Predicate<String> holdsAgent = key -> key.startsWith(agent + " | ");
+    for (String table : List.of("sat_skilled", "sat_serving")) {
+      stored(table).amend(position, (series, state) -> {
+        if (holdsAgent.test(series)) {
+          state.clear();
+          state.add("true");
+        }
+      });
+    }
+    for (String table : List.of("sat_clients", "sat_contacts")) {
+      stored(table).amend(position, (driver, links) -> links.removeIf(holdsAgent));
+    }
   }
 
   private void extract(Delivery delivery, Instant loadTime) {
@@ -239,6 +266,17 @@ final class ReferenceVault {
     String key(String column) {
       String value = values.get(column);
       return value == null || value.isBlank() ? MISSING : value.strip().toUpperCase(Locale.ROOT);
+    }
+
+    boolean isEvent() {
+      return cells("gone").equals("true") || cells("op").equals("D");
+    }
+
+    /** Returns the role that an event deletes, or else every role and dependent key. */
+    String eventKey() {
+      return values.containsKey("agent_id")
+          ? key("agent_id")
+          : child(pair(key("id"), key("order_id")), cells("line_no"));
     }
 
     String cells(String... columns) {

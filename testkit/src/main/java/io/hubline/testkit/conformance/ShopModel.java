@@ -82,6 +82,7 @@ final class ShopModel {
           applied_at: changed_at
           sequence: lsn
           deleted_when: {column: gone, key: agent}
+          on_conflict: refuse
           keys: {agent: [agent_id], customer: [id]}
           links: [served]
           satellites:

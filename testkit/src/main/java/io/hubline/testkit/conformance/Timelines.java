@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
 
@@ -60,6 +61,13 @@ final class Timelines {
   /** Returns whether a position has been seen. */
   boolean has(String series, Position position) {
     return seen.containsKey(series) && seen.get(series).containsKey(position);
+  }
+
+  /** Hands over the payloads of each series that has been seen at a position, to be changed. */
+  void amend(Position position, BiConsumer<String, Set<String>> change) {
+    seen.forEach(
+        (series, timeline) ->
+            Optional.ofNullable(timeline.get(position)).ifPresent(state -> change.accept(series, state)));
   }
 
   /** Gives each series that has begun a payload at each event of its key, where it has none. */

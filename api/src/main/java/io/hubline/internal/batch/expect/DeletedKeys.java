@@ -29,6 +29,7 @@ import org.jooq.impl.DSL;
 /** The keys that a batch would delete in one status satellite. */
 final class DeletedKeys {
   private static final Field<Object> DELETED = Sql.column(Metadata.IS_DELETED);
+ private static final Field<Object> END = Sql.column(Metadata.APPLIED_END_TS);
 
   private final Stage stage;
   private final Vault vault;
@@ -37,12 +38,19 @@ final class DeletedKeys {
   private final List<StoredColumn> series;
   private final Table<?> present;
 
-  /**
-   * Starts from the keys that are present just before a time.
-   *
-   * @param time the batch's last applied time
-   */
-  DeletedKeys(Stage stage, Satellite satellite, LocalDateTime time) {
+  /** Starts from the keys that are present just before the batch's last applied time. */
+  static DeletedKeys before(Stage stage, Satellite satellite, LocalDateTime last) {
+    Field<Object> time = stage.vault().sql().literal(last);
+    return new DeletedKeys(stage, satellite, Positions.TIME.lt(time).and(END.ge(time)));
+  }
+
+  /** Starts from the keys that are present at an extract's time, as an earlier load of it left them. */
+  static DeletedKeys at(Stage stage, Satellite satellite, LocalDateTime extracted) {
+    Field<Object> time = stage.vault().sql().literal(extracted);
+    return new DeletedKeys(stage, satellite, Positions.TIME.le(time).and(END.gt(time)));
+  }
+
+  private DeletedKeys(Stage stage, Satellite satellite, Condition inForce) {
     this.stage = stage;
     this.vault = stage.vault();
     this.sql = vault.sql();
@@ -51,8 +59,7 @@ final class DeletedKeys {
     this.present =
         DSL.select(Positions.fields(series))
             .from(HistoryViews.rows(vault, satellite.table(), "h"))
-            .where(Positions.TIME.lt(sql.literal(time)))
-            .and(Sql.column(Metadata.APPLIED_END_TS).ge(sql.literal(time)))
+            .where(inForce)
             .and(DELETED.eq(sql.literal(false)))
             .asTable("p");
   }
@@ -95,11 +102,11 @@ final class DeletedKeys {
 
   /** The keys that a full extract does not delete, which include those of its rejected rows. */
   private Table<?> listed() {
-    return staged(StoredColumn.names(series), stage.isRejected().or(DSL.not(stage.isDeleted())))
+    return staged(StoredColumn.names(series), stage.isRejected().or(stage.isTied()).or(DSL.not(stage.isDeleted())))
         .asTable("s");
   }
 
-  /** The keys whose last event in the batch is a delete. A row at the same position keeps one. */
+  /** The keys whose last event in the batch is a delete. A row there that is not tied keeps one. */
   private Table<?> deletedByEvents() {
     List<String> event =
         Sql.all(
@@ -139,7 +146,7 @@ final class DeletedKeys {
         .on(Sql.column("l", parent.hashKey()).eq(Sql.column("p", parent.hashKey())))
         .join(stage.table())
         .on(Sql.column("l", holder).eq(stage.hashKey(role)))
-        .where(stage.isDeleted().and(DSL.not(stage.isRejected())))
+        .where(stage.isEvent())
         .and(vault.hash().isPresent(stage.hashKey(role)));
   }
 

@@ -1,5 +1,6 @@
 package io.hubline.internal.batch.expect;
 
+import io.hubline.internal.batch.load.Prepared;
 import io.hubline.internal.batch.expect.Misses.Miss;
 import io.hubline.internal.batch.expect.Misses.Severity;
 import io.hubline.internal.batch.load.Load;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
 
 /**
  * Judges a prepared batch by its source's expectations, and counts its rejects. That takes at most
- * one query, and none for a source with no expectations that quarantined nothing.
+ * one query. An ordinary batch needs none, unless its source has expectations or a text sequence.
  */
 public final class Gate {
   /**
@@ -30,19 +31,20 @@ public final class Gate {
 
   private final Load load;
   private final LocalDateTime now;
-  private final boolean rejectable;
+  private final SequenceLengths sequences;
   private final Tally tally;
   private final Misses misses;
   private final LongSupplier rejected;
 
-  public Gate(Load load, Rejects rejects, LocalDateTime now) {
+  public Gate(Load load, List<Prepared> loaders, Rejects rejects, LocalDateTime now) {
     this.load = load;
     this.now = now;
-    this.rejectable = rejects.possible();
+    
     this.tally = new Tally(load.stage().vault().sql());
     this.misses = new Misses(load.stage(), tally);
     RuleChecks.add(load.stage(), tally, misses);
-    this.rejected = new LimitChecks(load, tally, misses).add(rejects, now);
+    this.rejected = new LimitChecks(load, tally, misses).add(loaders, rejects, now);
+ this.sequences = new SequenceLengths(load, tally);
   }
 
   /** Returns whether the judgement needs a query. */
@@ -61,9 +63,10 @@ public final class Gate {
     Facts facts = load.profile().facts();
     if (!facts.equals(Facts.MEASURED)) {
       // A plan shows a batch that is let in.
-      return new Admission(rejectable ? facts.get(Fact.KEYLESS, 0) : 0, List.of(), List.of());
+      return new Admission(facts.get(Fact.KEYLESS, 0), List.of(), List.of());
     }
-    List<Miss> limits = misses.of(Severity.LIMIT);
+    sequences.requireEqual();
+ List<Miss> limits = misses.of(Severity.LIMIT);
     List<Miss> refusing = Sql.all(misses.of(Severity.RULE), force ? List.of() : limits);
     if (!refusing.isEmpty()) {
       throw new Refusals.Missed(

@@ -1,5 +1,7 @@
 package io.hubline.internal.batch.expect;
 
+import java.util.List;
+import io.hubline.internal.batch.load.Prepared;
 import io.hubline.Batch;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.expect.Misses.Severity;
@@ -25,6 +27,9 @@ import org.jooq.impl.DSL;
 
 /** The checks of a source's limits. */
 final class LimitChecks {
+  /** With no {@code max_deleted}, a full extract may always delete fewer keys than this. */
+  private static final long FEW_KEYS = 100;
+
   private final Load load;
   private final Stage stage;
   private final Source source;
@@ -46,10 +51,10 @@ final class LimitChecks {
   }
 
   /** Adds every check, and returns what will give the number of rejects. */
-  LongSupplier add(Rejects rejects, LocalDateTime now) {
+  LongSupplier add(List<Prepared> loaders, Rejects rejects, LocalDateTime now) {
     rowCount();
     Optional.ofNullable(expect.maxChange()).ifPresent(this::change);
-    Optional.ofNullable(expect.maxDeleted()).ifPresent(this::deleted);
+    Optional.ofNullable(expect.maxDeleted()).ifPresentOrElse(this::deleted, () -> loaders.forEach(this::cutOff));
     Optional.ofNullable(expect.maxFuture()).ifPresent(ahead -> future(now, ahead));
     return rejected(rejects);
   }
@@ -94,7 +99,7 @@ final class LimitChecks {
   private void deleted(Expectations.Threshold limit) {
     for (Satellite satellite : source.satellites()) {
       if (satellite.kind() == SatelliteKind.STATUS) {
-        DeletedKeys keys = new DeletedKeys(stage, satellite, load.profile().lastTime());
+        DeletedKeys keys = DeletedKeys.before(stage, satellite, load.profile().lastTime());
         Tally.Figure present = keys.countPresent(tally);
         Tally.Figure deleted = keys.countDeleted(tally);
         misses.check(
@@ -113,6 +118,32 @@ final class LimitChecks {
             deleted::keys);
       }
     }
+  }
+
+  /** An extract that deletes most keys has more likely been cut off than not. */
+  private void cutOff(Prepared loader) {
+    if (!(loader.target() instanceof Satellite satellite && stage.isByAbsence(satellite) && mayDeleteMost(loader))) {
+      return;
+    }
+    DeletedKeys keys = DeletedKeys.at(stage, satellite, load.profile().lastTime());
+    Tally.Figure present = keys.countPresent(tally);
+    Tally.Figure deleted = keys.countDeleted(tally);
+    misses.check(
+        Severity.LIMIT,
+        () -> deleted.count() >= FEW_KEYS && deleted.count() * 2 > present.count(),
+        () ->
+            "the extract deletes %s of %s keys in %s%s, so it may be incomplete. More than half needs a declared max_deleted"
+                .formatted(deleted.count(), present.count(), satellite.table(), share(deleted.count(), present.count())),
+        deleted::keys);
+  }
+
+  /**
+   * Spares an ordinary extract the query. Each deleted key is a change, and so is each listed key
+   * that was not present. So if more keys go than stay, there are more changes than listed keys.
+   */
+  private boolean mayDeleteMost(Prepared loader) {
+    long listed = loader.quarantined().isPresent() ? 0 : loader.counts().distinct() - load.profile().deletes();
+    return loader.changes() >= FEW_KEYS && loader.changes() > listed;
   }
 
   /** A batch with no applied time takes its load time, which is never the source's mistake. */
@@ -142,7 +173,7 @@ final class LimitChecks {
 
   private LongSupplier rejected(Rejects rejects) {
     Expectations.Threshold limit = expect.maxRejected();
-    if (limit == null || !rejects.possible()) {
+    if (limit == null) {
       return rejects.areProfiled()
           ? load.profile()::keyless
           : tally.number(DSL.count(), rejects.rows(), rejects.rejected())::count;

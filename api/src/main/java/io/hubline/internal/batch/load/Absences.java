@@ -40,6 +40,10 @@ final class Absences {
   private static final Field<Object> NOW = Sql.column("_now");
 
   private static final Field<Object> WAS = Sql.column("_was");
+  
+  /** 1 if a load has listed the key at the position, even if a later one has ended it there. */
+  private static final Field<Object> LISTED = Sql.column("_listed");
+
   private static final Field<Object> SETTLED = Sql.column("_settled");
   private static final Field<Object> PRESENT = Sql.column("_present");
   private static final Field<Object> WANTED = Sql.column("_wanted");
@@ -93,8 +97,7 @@ final class Absences {
                 Positions.TIME,
                 Positions.SEQUENCE,
                 YES.as(NOW),
-                NO_SIGHTING.as(WAS),
-                NO.as(SETTLED))
+                NO_SIGHTING.as(WAS), YES.as(LISTED), NO.as(SETTLED))
             .from(staged.as("s")));
     Table<?> groups = staged;
     if (load.source().deletedWhen() != null && load.source().deletedKey() == null) {
@@ -109,7 +112,7 @@ final class Absences {
     cells.add(storedCells(groups));
     List<Field<?>> cell = Sql.all(groupFields, List.of(key, ERA), Positions.FIELDS);
     return DSL.select(cell)
-        .select(DSL.max(NOW).as(NOW), DSL.max(WAS).as(WAS), DSL.max(SETTLED).as(SETTLED))
+        .select(DSL.max(NOW).as(NOW), DSL.max(WAS).as(WAS), DSL.max(LISTED).as(LISTED), DSL.max(SETTLED).as(SETTLED))
         .from(Sql.unionAll(cells).asTable("u"))
         .groupBy(cell);
   }
@@ -129,8 +132,7 @@ final class Absences {
             Positions.TIME,
             Positions.SEQUENCE,
             Sql.when(inBatch, NO).as(NOW),
-            NO_SIGHTING.as(WAS),
-            Sql.flag(DSL.not(inBatch).and(load.isSettled("d"))).as(SETTLED))
+            NO_SIGHTING.as(WAS), YES.as(LISTED), Sql.flag(DSL.not(inBatch).and(load.isSettled("d"))).as(SETTLED))
         .from(events)
         .where(vault.hasMatch("d", groups, group));
   }
@@ -140,10 +142,9 @@ final class Absences {
     Condition recent = load.isRecent("e");
     Field<?> time = Sql.when(recent, Positions.TIME, load.firstTime());
     Field<?> sequence = Sql.when(recent, Positions.SEQUENCE, Sequences.none(vault, table));
-    Field<?> place =
-        DSL.rowNumber()
-            .over(
-                DSL.partitionBy(key, Sql.flag(recent), time, sequence)
+    List<Field<?>> cell = List.of(key, Sql.flag(recent), time, sequence);
+ Field<?> listed = Sql.when(recent, DSL.max(presence()).over(DSL.partitionBy(cell)), presence());
+ Field<?> place = DSL.rowNumber().over(DSL.partitionBy(cell)
                     .orderBy(
                         Positions.TIME.desc(),
                         Positions.SEQUENCE.desc(),
@@ -160,7 +161,7 @@ final class Absences {
                 Sql.flag(recent).as(ERA),
                 time.as("_time"),
                 sequence.as("_sequence"),
-                presence().as(WAS),
+                presence().as(WAS), listed.as(LISTED),
                 Sql.flag(load.isSettled("e")).as(SETTLED),
                 place.as("_place"))
             .from(entries)
@@ -172,8 +173,7 @@ final class Absences {
             Sql.column("_time").as(Positions.TIME),
             Sql.column("_sequence").as(Positions.SEQUENCE),
             NO_SIGHTING.as(NOW),
-            WAS,
-            SETTLED)
+            WAS, LISTED, SETTLED)
         .from(ranked)
         .where(Sql.isSet(Sql.column("_place")));
   }
@@ -204,7 +204,7 @@ final class Absences {
         DSL.select(position)
             .select(DSL.max(Sql.flag(NOW.isNotNull())).as(staged), DSL.max(SETTLED).as("_known"))
             .from(cells.as("c"))
-            .where(Sql.isSet(NOW).or(Sql.isSet(WAS)).or(key.eq(vault.hash().zero())))
+            .where(Sql.isSet(LISTED))
             .groupBy(position)
             .asTable("g");
     List<Field<?>> order = Sql.all(List.of(ERA), Positions.FIELDS);

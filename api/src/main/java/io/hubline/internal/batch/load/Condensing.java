@@ -1,5 +1,6 @@
 package io.hubline.internal.batch.load;
 
+import io.hubline.internal.batch.stage.Ties;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Metadata;
@@ -33,7 +34,7 @@ final class Condensing {
           .select(vault.hash().hashdiff(table.payload()).as(Metadata.HASHDIFF))
           .from(sources.distinct(staged, StoredColumn.names(columns)).asTable("c"));
     }
-    if (load.source().deletedKey() != null && table.is(SatelliteKind.STATUS)) {
+    if (load.stage().ties() == Ties.ROW_WINS && load.source().deletedKey() != null && table.is(SatelliteKind.STATUS)) {
       return keptAlive(load, table, staged);
     }
     Select<?> distinct =
@@ -55,7 +56,7 @@ final class Condensing {
         .on(vault.same(point, "m", "s"));
   }
 
-  /** A row at the position of an event that deletes its key keeps the key, and is no conflict. */
+  /** Settles each tie by {@link Ties#ROW_WINS}. */
   private static Select<?> keptAlive(Load load, TableShape table, Table<?> staged) {
     List<Field<?>> point = Positions.fields(Positions.point(table));
     Condition present = Sql.column("d", Metadata.HASHDIFF).eq(new Flags(load, table).present());

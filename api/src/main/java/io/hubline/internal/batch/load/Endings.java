@@ -1,5 +1,7 @@
 package io.hubline.internal.batch.load;
 
+import io.hubline.internal.batch.stage.Ties;
+import org.jooq.WindowSpecification;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Satellite;
@@ -20,42 +22,49 @@ import org.jooq.impl.DSL;
 
 /**
  * Turns the deletion of a hub's key into sightings: each series that holds the key is absent at the
- * first delete event after each of its presences. A sighting at the event's own position wins.
+ * first delete event after each of its presences.
+ *
+ * <p>At the event's own position the later batch wins. So a staged event ends a stored presence
+ * there, and a stored event leaves every sighting there alone. So does a staged event with a row of
+ * its own batch, which holds the key in another role, as it would otherwise be {@link Ties tied}.
  */
 final class Endings {
   private static final Field<Object> RANK = Sql.column("_rank");
-  private static final Field<Object> IN_STAGE = Sql.number(3);
+  private static final Field<Object> STAGED_EVENT = Sql.number(4);
+ private static final Field<Object> IN_STAGE = Sql.number(3);
   private static final Field<Object> IN_SATELLITE = Sql.number(2);
   private static final Field<Object> IN_SEEN = Sql.number(1);
-  private static final Field<Object> EVENT = Sql.number(0);
+  private static final Field<Object> STORED_EVENT = Sql.number(0);
 
   private final Load load;
-  private final Vault vault;
+  private final Workbench bench;
+ private final Vault vault;
   private final Satellite satellite;
   private final TableShape table;
   private final Table<?> seen;
   private final Flags flags;
   private final List<StoredColumn> parent;
+ private final List<StoredColumn> point;
   private final List<Field<?>> sighting;
 
   /** Takes the sightings that the satellite itself does not hold. */
-  Endings(Load load, Satellite satellite, Table<?> seen) {
-    this.load = load;
+  Endings(Load load, Workbench bench, Satellite satellite, Table<?> seen) { this.load = load; this.bench = bench;
     this.vault = load.vault();
     this.satellite = satellite;
     this.table = vault.shape(satellite.table());
     this.seen = seen;
     this.flags = new Flags(load, table);
     this.parent = table.key().subList(0, 1);
+ this.point = Positions.point(table);
     this.sighting = Positions.fields(Positions.sighting(table));
   }
 
-  /** Returns each parent key with the position of each recent event that deletes a key in it. */
+  /** Returns each parent key with the position and rank of each recent event that deletes a key in it. */
   Select<?> cuts() {
     Table<?> events = new Deletions(load, satellite).recent();
-    List<StoredColumn> cut = Sql.all(parent, Positions.COLUMNS);
+    
     if (!(satellite.parent() instanceof Link link)) {
-      return Vault.distinct(events, cut);
+      return ranked(events);
     }
     List<Select<Record>> cuts = new ArrayList<>();
     for (String holder : SatelliteTables.endedBy(load.source(), satellite)) {
@@ -67,43 +76,57 @@ final class Endings {
               .asTable("l");
       Field<Object> deleted = Sql.column("d", holder);
       cuts.add(
-          Sql.select(Sql.column("l", link.hashKey()), Positions.TIME, Positions.SEQUENCE)
-              .from(links)
+          Sql.select(Sql.column("l", link.hashKey()), Positions.TIME, Positions.SEQUENCE, Deletions.STAGED).from(links)
               .join(events)
               .on(Sql.column("l", holder).eq(deleted))
               .where(vault.hash().isPresent(deleted)));
     }
-    return Vault.distinct(Sql.unionAll(cuts).asTable("u"), cut);
+    return ranked(Sql.unionAll(cuts).asTable("u"));
   }
 
-  /** Returns the staged rows, and an absence wherever one of the {@link #cuts} ends a presence. */
-  Select<?> sightings(Table<?> staged, Table<?> cuts) {
-    Field<?> place =
-        DSL.rowNumber()
-            .over(
-                DSL.partitionBy(Positions.fields(Positions.point(table)))
-                    .orderBy(RANK.desc(), Positions.LOAD_TIME.desc()));
+  private Select<?> ranked(Table<?> events) {
+    List<Field<?>> cut = Positions.fields(Sql.all(parent, Positions.COLUMNS));
+    Field<Object> staged = load.stage().ties() == Ties.ROW_WINS ? STORED_EVENT : STAGED_EVENT;
+    return DSL.select(cut)
+        .select(DSL.max(Sql.when(Sql.isSet(Deletions.STAGED), staged, STORED_EVENT)).as(RANK))
+        .from(events)
+        .groupBy(cut);
+  }
+
+  /**
+   * Returns the staged sightings, with an absence wherever one of the {@link #cuts} ends a presence.
+   *
+   * @param own those that are rows of the batch. {@link Absences} derives the others
+   */
+  Select<?> sightings(Table<?> staged, Table<?> own, Table<?> cuts) {
+    WindowSpecification atPoint =
+        DSL.partitionBy(Positions.fields(point)).orderBy(RANK.desc(), Positions.LOAD_TIME.desc());
+    Field<Object> beaten = Sql.column("_beaten");
+    Field<Object> before = Sql.column("_before");
     Table<?> ranked =
         DSL.select(sighting)
-            .select(RANK, place.as("_place"))
-            .from(entries(staged, cuts))
+            .select(
+                RANK,
+                DSL.rowNumber().over(atPoint).as("_place"),
+                DSL.lead(Positions.HASHDIFF).over(atPoint).as(beaten))
+            .from(entries(staged, own, cuts))
             .asTable("r");
     Table<?> winners =
         DSL.select(sighting)
-            .select(RANK, DSL.lag(Positions.HASHDIFF).over(Positions.inOrder(table)).as("_before"))
+            .select(RANK, beaten, DSL.lag(Positions.HASHDIFF).over(Positions.inOrder(table)).as(before))
             .from(ranked)
             .where(Sql.isSet(Sql.column("_place")))
             .asTable("w");
     Table<?> ends =
-        DSL.select(Positions.fields(Positions.point(table)))
+        bench.keep(DSL.select(Positions.fields(point))
             .from(winners)
-            .where(RANK.eq(EVENT).and(Sql.column("_before").eq(flags.present())))
-            .asTable("e");
-    return flags.withAbsences(staged, ends);
+            .where(RANK.in(STAGED_EVENT, STORED_EVENT))
+            .and(before.eq(flags.present()).or(beaten.eq(flags.present()))));
+    return flags.withAbsences(new Conflicts(ends, point).without(vault, staged), ends);
   }
 
   /** The sightings of the parents that are cut, and each of their series' absence at each cut. */
-  private Table<?> entries(Table<?> staged, Table<?> cuts) {
+  private Table<?> entries(Table<?> staged, Table<?> own, Table<?> cuts) {
     Field<?> now = vault.sql().literal(load.attempt().loadTs()).as(Metadata.LOAD_TS);
     Condition isCut = vault.hasMatch("t", cuts, parent);
     Select<Record> known =
@@ -120,10 +143,16 @@ final class Endings {
                 .asTable("k")
                 .join(cuts.as("c"))
                 .on(vault.same(parent, "k", "c"));
-    return DSL.select(Sql.columns("k", StoredColumn.names(table.key())))
-        .select(Positions.FIELDS)
-        .select(flags.absent().as(Positions.HASHDIFF), now, EVENT.as(RANK))
-        .from(ended)
+    Table<?> events =
+        DSL.select(Sql.columns("k", StoredColumn.names(table.key())))
+            .select(Positions.FIELDS)
+            .select(RANK)
+            .from(ended)
+            .asTable("v");
+    return DSL.select(Positions.fields(point))
+        .select(flags.absent().as(Positions.HASHDIFF), now, RANK)
+        .from(events)
+        .where(vault.lacksMatch("v", own, point))
         .unionAll(DSL.select(sighting).select(Positions.LOAD_TIME, RANK).from(known.asTable("n")))
         .asTable("e");
   }

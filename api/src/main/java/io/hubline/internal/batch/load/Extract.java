@@ -74,8 +74,8 @@ final class Extract {
     List<Table<?>> unknown = new ArrayList<>();
     if (load.stage().isByAbsence(satellite)) {
       conflicts.map(Conflicts::points).ifPresent(unknown::add);
-      if (load.profile().rejected() > 0) {
-        unknown.add(load.stage().rejectedRows(satellite).asTable("j"));
+      if (load.profile().rejected() + load.profile().tied() > 0) {
+        unknown.add(load.stage().withheldRows(satellite).asTable("j"));
       }
     }
     Profile.Stored stored = load.profile().stored(satellite);

@@ -25,8 +25,8 @@ import org.jooq.impl.DSL;
  * satellite is written before the condensed rows, which must always find their payload there.
  */
 final class Placement {
-  /** The inserts, in order, and what they repair. */
-  record Result(List<String> inserts, Repairs repairs) {}
+  /** The inserts, in order, what they repair, and at most how many states they add. */
+ record Result(List<String> inserts, Repairs repairs, long changes) {}
 
   private final Load load;
   private final Workbench bench;
@@ -55,7 +55,7 @@ final class Placement {
     if ((stored.allOlder() && table.is(SatelliteKind.NON_HISTORIZED))
         || (simple && allChanged)
         || (simple && !stored.any() && extract.isEmpty())) {
-      return new Result(List.of(writes.all(rows)), Repairs.NONE);
+      return new Result(List.of(writes.all(rows)), Repairs.NONE, stored.any() ? batch.sightings() : 0);
     }
     Timeline timeline =
         new Timeline(load, satellite, Condensing.sightings(load, table, rows), seen);
@@ -65,7 +65,7 @@ final class Placement {
         inserts.add(writes.changes(rows, timeline.afterLatest().asTable("m"), false));
       }
       inserts.add(writes.seen(timeline.notInSatellite()));
-      return new Result(inserts, Repairs.NONE);
+      return new Result(inserts, Repairs.NONE, batch.changed().getAsLong());
     }
     Select<?> moves =
         simple ? timeline.afterLatest() : timeline.general(stored.any(), stored.recentSeen());
@@ -98,6 +98,6 @@ final class Placement {
     if (facts.get(Fact.MOVES, toSeen.getAsLong()) > 0) {
       inserts.add(writes.condensed(moves));
     }
-    return new Result(inserts, repairs.get());
+    return new Result(inserts, repairs.get(), toSatellite.getAsLong());
   }
 }

@@ -17,6 +17,7 @@ import java.util.Optional;
  *
  * @param newKeys the insert of a hub or link, if it lacks a staged key
  * @param inserts the inserts of a satellite and its seen table, in order
+ * @param changes at most how many of a satellite's stored series get another state
  * @param expected what the table must hold afterwards
  * @param quarantined the keys or positions whose rows are kept out of the table
  * @param counts all but the inserted and total rows, which the checks take from the table itself
@@ -24,7 +25,7 @@ import java.util.Optional;
 public record Prepared(
     Target target,
     Optional<UniqueInsert> newKeys,
-    List<String> inserts,
+    List<String> inserts, long changes,
     Expected expected,
     Optional<Conflicts> quarantined,
     Counts counts) {

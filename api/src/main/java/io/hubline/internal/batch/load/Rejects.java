@@ -1,5 +1,7 @@
 package io.hubline.internal.batch.load;
 
+import io.hubline.internal.batch.stage.Routing;
+import io.hubline.internal.batch.stage.Ties;
 import io.hubline.ColumnType;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.rules.RowRules;
@@ -63,8 +65,22 @@ public final class Rejects {
                       sql.literal(target.table()),
                       sql.literal(driven ? "missing driving key" : "missing key")));
             });
+    causes.add(
+        new Cause(load.stage().feedsNothing(), sql.literal(null, ColumnType.TEXT), sql.literal("feeds no table")));
+    if (load.profile().tied() > 0) {
+      causes.add(new Cause(load.stage().isTied(), sql.literal(tableOfTies().table()), sql.literal("conflict")));
+    }
     loaders.forEach(
         loader -> loader.quarantined().ifPresent(conflicts -> add(loader.target(), conflicts)));
+  }
+
+  /** Returns the first table that a tie is kept out of, or else the hub of its key. */
+  private Target tableOfTies() {
+    return load.source().satellites().stream()
+        .filter(Routing::tracksPresence)
+        .<Target>map(satellite -> satellite)
+        .findFirst()
+        .orElseGet(() -> Ties.roles(load.source()).get(0).hub());
   }
 
   private void add(Target target, Conflicts conflicts) {
@@ -91,14 +107,11 @@ public final class Rejects {
             sql.literal("conflict")));
   }
 
-  /** Returns whether the source can reject a row at all. */
-  public boolean possible() {
-    return !causes.isEmpty();
-  }
+  
 
   /** Returns whether the profile has counted them all, as they only lack a key. */
   public boolean areProfiled() {
-    return quarantines == 0 && !RowRules.canReject(load.source());
+    return quarantines == 0 && load.profile().tied() == 0 && !RowRules.canReject(load.source());
   }
 
   /** Returns the stage, with what {@link #rejected} needs. */

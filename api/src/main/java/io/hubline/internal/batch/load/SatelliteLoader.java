@@ -62,7 +62,7 @@ final class SatelliteLoader {
     boolean deletes = load.profile().deletes() > 0 && hasDeletesTable();
     if (empty && !deletes && !load.stage().isByAbsence(satellite)) {
       Condensed none = new Condensed(staged, 0, false, OptionalLong.empty());
-      return prepared(none, Optional.empty(), List.of(), Repairs.NONE);
+      return prepared(none, Optional.empty(), List.of(), Repairs.NONE, 0);
     }
     Condensed batch = condense(staged, unloaded);
     Optional<Conflicts> conflicts = quarantine(batch);
@@ -84,7 +84,7 @@ final class SatelliteLoader {
     }
     Repairs repairs = all.repairs().orElse(placed.repairs());
     return prepared(
-        all.batch(), conflicts, inserts, deletes ? repairs.atLeast(placed.repairs()) : repairs);
+        all.batch(), conflicts, inserts, deletes ? repairs.atLeast(placed.repairs()) : repairs, placed.changes());
   }
 
   private boolean is(SatelliteKind kind) {
@@ -165,7 +165,8 @@ final class SatelliteLoader {
       return Optional.of(conflicts);
     }
     long keys = bench.count(Vault.distinct(conflicts.points(), table.key()));
-    throw load.refusal(
+ ConflictExamples examples = ConflictExamples.of(load.stage(), bench, satellite, conflicts);
+ throw load.refusal(
         "conflict in "
             + table.name()
             + ": "
@@ -174,8 +175,7 @@ final class SatelliteLoader {
             + " two payloads at one position"
             + (events ? ", in the batch or stored" : "")
             + ", such as "
-            + ConflictExamples.of(load, bench, satellite, conflicts)
-            + ". The feed may have been landed twice, or be at a finer grain than the model."
+            + examples.positions() + "." + examples.caseAdvice() + " The feed may have been landed twice, or be at a finer grain than the model."
             + " Order its states with applied_at or sequence, "
             + (satellite.parent() == null
                 ? "add to its key"
@@ -211,8 +211,8 @@ final class SatelliteLoader {
       }
     }
     if (ends) {
-      Endings endings = new Endings(load, satellite, seen);
-      rows = bench.keep(endings.sightings(rows, bench.keep(endings.cuts())));
+      Endings endings = new Endings(load, bench, satellite, seen);
+      rows = bench.keep(endings.sightings(rows, batch.rows(), bench.keep(endings.cuts())));
     }
     LongSupplier sightings = measures.count(rows, Sql.always(true));
     LongSupplier series = measures.add(Sql.count(Vault.distinct(rows, table.key())));
@@ -224,7 +224,7 @@ final class SatelliteLoader {
   }
 
   private Prepared prepared(
-      Condensed batch, Optional<Conflicts> conflicts, List<String> inserts, Repairs repairs) {
+      Condensed batch, Optional<Conflicts> conflicts, List<String> inserts, Repairs repairs, long changes) {
     if (repairs.late() + repairs.restated() > 0 && load.source().refusesLate()) {
       throw load.refusal(
           "%s would get %s late and %s restated rows, and source %s has on_late: refuse"
@@ -236,7 +236,7 @@ final class SatelliteLoader {
     return new Prepared(
         satellite,
         Optional.empty(),
-        List.copyOf(inserts),
+        List.copyOf(inserts), changes,
         new Expected(
             sightings(batch.rows()),
             batch.onePerSeries() ? form : Expected.Form.ANY,

@@ -18,6 +18,8 @@ import static io.hubline.internal.batch.stage.ProfileQuery.ROWS;
 import static io.hubline.internal.batch.stage.ProfileQuery.STAGED;
 import static io.hubline.internal.batch.stage.ProfileQuery.label;
 
+import io.hubline.internal.vault.journal.Fingerprint;
+import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Parent;
@@ -64,19 +66,21 @@ public final class Profile {
 
   private final Stage stage;
   private final Facts facts;
-  private final ProfileQuery query;
+  private final Optional<List<Column>> digested;
+ private final ProfileQuery query;
 
   /** Runs the statement. */
-  Profile(Session session, Stage stage, boolean withFingerprint, Facts facts) {
+  Profile(Session session, Stage stage, Optional<List<Column>> digested, Facts facts) {
     this.stage = stage;
     this.facts = facts;
-    this.query = new ProfileQuery(stage, withFingerprint);
+    this.digested = digested;
+ this.query = new ProfileQuery(stage, digested);
     query.take(session);
   }
 
   /** Returns the profile of a kept batch that is loaded again. */
   public static Profile of(Session session, Stage stage) {
-    return new Profile(session, stage, false, Facts.MEASURED);
+    return new Profile(session, stage, Optional.empty(), Facts.MEASURED);
   }
 
   /** Returns the columns that may hold no NULL. */
@@ -132,7 +136,7 @@ public final class Profile {
     return rowsOf(ROWS);
   }
 
-  /** Returns how many rows have a payload and no key for it. */
+  /** Returns how many rows feed no table, or have a payload and no key for it. */
   public long keyless() {
     return optional(KEYLESS, Fact.KEYLESS);
   }
@@ -145,6 +149,11 @@ public final class Profile {
   /** Returns how many accepted rows are delete events. */
   public long deletes() {
     return optional(DELETES, Fact.DELETES);
+  }
+
+  /** Returns how many rows are in a {@link Ties tie}. */
+  public long tied() {
+    return query.number(ProfileQuery.TIED);
   }
 
   private long optional(String name, Fact fact) {
@@ -183,16 +192,14 @@ public final class Profile {
     return query.value(LAST) instanceof LocalDateTime time ? time : stage.appliedAt();
   }
 
-  public boolean hasFingerprint() {
-    return query.asks(FINGERPRINT);
-  }
-
-  /** Returns a text that two batches share if they have the same rows, in any order. */
-  public String fingerprint() {
-    return rows()
-        + ":"
-        + new BigDecimal(Objects.requireNonNullElse(query.value(FINGERPRINT), 0).toString())
-            .toBigInteger();
+  /** Returns the fingerprint of the rows, if the stager asked for one. */
+  public Optional<Fingerprint> fingerprint() {
+    String sum = Objects.requireNonNullElse(query.value(FINGERPRINT), 0).toString();
+    return digested.map(
+        columns ->
+            new Fingerprint(
+                rows() + ":" + new BigDecimal(sum).toBigInteger(),
+                columns.stream().map(Column::name).toList()));
   }
 
   /** Returns how many rows go to a table, once for each role. */

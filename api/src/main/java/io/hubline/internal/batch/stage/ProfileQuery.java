@@ -1,5 +1,6 @@
 package io.hubline.internal.batch.stage;
 
+import java.util.Optional;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
@@ -38,6 +39,7 @@ final class ProfileQuery {
   static final String KEYLESS = "keyless";
   static final String REJECTED = "rejected";
   static final String DELETES = "deletes";
+  static final String TIED = "tied";
   static final String GHOSTS = "ghosts";
   static final String NAMED = "named ";
   static final String PARTIAL = "partial ";
@@ -60,14 +62,13 @@ final class ProfileQuery {
   private final List<Scalars> scalars = List.of(distinctKeys, anyRows, times);
   private final Map<String, @Nullable Object> values = new HashMap<>();
 
-  ProfileQuery(Stage stage, boolean withFingerprint) {
+  /** Takes the columns of the fingerprint, if one is wanted. */
+ ProfileQuery(Stage stage, Optional<List<Column>> digested) {
     this.stage = stage;
     Source source = stage.source();
     HashSql hash = stage.vault().hash();
     aggregates.put(ROWS, DSL.count());
-    if (!stage.keyless().isEmpty()) {
-      aggregates.put(KEYLESS, Sql.countIf(DSL.or(stage.keyless().values())));
-    }
+    aggregates.put(KEYLESS, Sql.countIf(DSL.or(stage.keyless().values()).or(stage.feedsNothing())));
     if (source.appliedAt() != null) {
       // A full extract has its time even if all its rows are rejected.
       Field<?> time =
@@ -96,18 +97,12 @@ final class ProfileQuery {
         .satellites()
         .forEach(table -> aggregates.put(STAGED + label(table), Sql.countIf(stage.feeds(table))));
     source.targets().forEach(this::askStored);
-    if (withFingerprint) {
-      aggregates.put(FINGERPRINT, hash.fingerprint(rowDigest()));
-    }
+    digested.ifPresent(columns -> aggregates.put(FINGERPRINT, hash.fingerprint(rowDigest(columns))));
   }
 
   /** An erasure must not make a batch differ from its earlier self. */
-  private Field<?> rowDigest() {
-    Source source = stage.source();
-    List<Column> columns =
-        source.inputColumns().stream()
-            .map(column -> new Column(column.name(), column.type()))
-            .toList();
+  private Field<?> rowDigest(List<Column> columns) {
+ Source source = stage.source();
     HashSql hash = stage.vault().hash();
     Field<?> digest = hash.hexHashdiff(columns);
     return source.satellites().stream().anyMatch(Routing::canBeErased)
@@ -135,8 +130,8 @@ final class ProfileQuery {
         .filter(stage::isByAbsence)
         .forEach(table -> aggregates.put(NAMED + label(table), Sql.countIf(stage.names(table))));
     if (source.deletedWhen() != null) {
-      countAccepted(DELETES, stage.isDeleted());
-    }
+      countAccepted(DELETES, stage.isDeleted()); }
+ if (stage.marksTies()) { aggregates.put(TIED, Sql.countIf(stage.isTied())); }
     if (source.deletedWhen() != null && source.deletedKey() == null) {
       for (Link link : source.links()) {
         List<Condition> present = new ArrayList<>();

@@ -24,6 +24,8 @@ public sealed interface Routing permits Stage {
 
   Source source();
 
+  Ties ties();
+
   Field<Object> hashKey(Role role);
 
   /** Returns whether a satellite learns of deletes from what a full extract lacks. */
@@ -56,6 +58,30 @@ public sealed interface Routing permits Stage {
     return flag == null ? Sql.always(false) : Sql.coalesce(Stage.column(flag), no).ne(no);
   }
 
+  /** Returns whether the stage says which rows are in a {@link Ties tie}. */
+  default boolean marksTies() {
+    return ties() == Ties.LATER_BATCH_WINS && Ties.arePossible(source());
+  }
+
+  /** Returns whether a row is in a tie, and so says nothing of whether its key exists. */
+  default Condition isTied() {
+    return marksTies() ? Sql.isSet(Stage.column(StageColumns.TIED)) : Sql.always(false);
+  }
+
+  private Condition isUntied() {
+    return marksTies() ? DSL.not(isTied()) : DSL.noCondition();
+  }
+
+  /** Returns whether a row is a delete event that takes effect. */
+  default Condition isEvent() {
+    return isAccepted().and(isDeleted()).and(isUntied());
+  }
+
+  /** Returns whether a satellite says when its keys exist. */
+  static boolean tracksPresence(Satellite satellite) {
+    return satellite.kind() == SatelliteKind.STATUS || satellite.kind() == SatelliteKind.EFFECTIVITY;
+  }
+
   /** Leaves the delete events out, unless a table takes them. */
   private Condition events(boolean taken) {
     return taken || source().deletedWhen() == null ? DSL.noCondition() : DSL.not(isDeleted());
@@ -78,7 +104,7 @@ public sealed interface Routing permits Stage {
 
   /** Returns whether a staged row goes to a satellite. */
   default Condition feeds(Satellite satellite) {
-    return names(satellite).and(isAccepted());
+    return names(satellite).and(isAccepted()).and(tracksPresence(satellite) ? isUntied() : DSL.noCondition());
   }
 
   /** Returns whether a row, rejected or not, is about one of a satellite's series. */
@@ -153,6 +179,19 @@ public sealed interface Routing permits Stage {
     }
     keyless.replaceAll((target, lacksKey) -> lacksKey.and(isAccepted()));
     return keyless;
+  }
+
+  /**
+   * Returns whether an accepted row feeds no table. A row that feeds a link or a satellite also
+   * feeds one of its hubs.
+   */
+  default Condition feedsNothing() {
+    List<Condition> fed = new ArrayList<>();
+    source().keys().keySet().forEach(role -> fed.add(feeds(role)));
+    source().satellites().stream()
+        .filter(table -> table.parent() == null)
+        .forEach(reference -> fed.add(feeds(reference)));
+    return fed.isEmpty() ? Sql.always(false) : DSL.not(DSL.or(fed)).and(isAccepted());
   }
 
   private static Condition hasAny(List<Column> payload) {

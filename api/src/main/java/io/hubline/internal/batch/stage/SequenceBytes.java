@@ -19,7 +19,13 @@ import org.jooq.impl.DSL;
  *       0ff and 00 ends the value, so that a value sorts before its extensions.
  * </ul>
  */
-final class SequenceBytes {
+public final class SequenceBytes {
+  /** The hex digits of a number. */
+  private static final int NUMBER_DIGITS = 40;
+
+  /** One text column of a sequence, and the hex of the columns before it. */
+  public record Text(String column, Field<?> before, Field<?> value) {}
+
   private SequenceBytes() {}
 
   /** Returns the value, over columns that are named without a table. */
@@ -38,6 +44,34 @@ final class SequenceBytes {
           });
     }
     return sql.functions().tryParse(Sql.concat(parts), ColumnType.BINARY);
+  }
+
+  /** Reads the text columns back from a sequence, which is given as lower-case hex. */
+  public static List<Text> texts(Sql sql, Source source, Field<?> hex) {
+    List<String> names = source.sequenceColumns();
+    List<Text> texts = new ArrayList<>();
+    Field<?> used = Sql.number(0);
+    for (String name : names) {
+      ColumnType type = source.column(name).type();
+      Field<?> rest = DSL.field("substring({0}, {1} + 1)", hex, used);
+      Field<?> length = DSL.field("(position('00' in ({0} || '00')) - 1)", rest);
+      if (type.equals(ColumnType.TEXT)) {
+        Field<?> own =
+            name.equals(names.get(names.size() - 1))
+                ? rest
+                : DSL.field("replace(substring({0}, 1, {1}), '0ff', '0')", rest, length);
+        texts.add(
+            new Text(
+                name,
+                DSL.field("substring({0}, 1, {1})", hex, used),
+                sql.functions().utf8(sql.functions().tryParse(own, ColumnType.BINARY))));
+      }
+      used =
+          type.equals(ColumnType.TEXT) || type.equals(ColumnType.BINARY)
+              ? DSL.field("({0} + {1} + 2)", used, length)
+              : DSL.field("({0} + {1})", used, Sql.number(NUMBER_DIGITS));
+    }
+    return texts;
   }
 
   private static Field<?> bytes(Sql sql, Field<?> hex, boolean last) {

@@ -35,12 +35,11 @@ import org.jooq.impl.DSL;
  * @param leftOut how many rows of the input the source's {@code where} kept out of the stage
  */
 public record Stage(
-    Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut)
-    implements Routing {
+    Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut, Ties ties) implements Routing {
   private static final String ALIAS = "stage";
 
-  public Stage(Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt) {
-    this(vault, source, relation, appliedAt, 0);
+  public Stage(Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut) {
+ this(vault, source, relation, appliedAt, leftOut, Ties.LATER_BATCH_WINS);
   }
 
   public Table<?> table() {
@@ -99,10 +98,11 @@ public record Stage(
         source,
         DSL.select(DSL.asterisk()).from(table()).where(wanted).asTable(ALIAS),
         time,
-        andUndated ? leftOut : 0);
+        andUndated ? leftOut : 0, ties);
   }
 
-  private Field<?> sequence(Satellite satellite) {
+  /** Returns a row's sequence as a satellite stores it. */
+ public Field<?> sequence(Satellite satellite) {
     if (isByAbsence(satellite) || source.sequenceColumns().isEmpty()) {
       return Sequences.none(vault, vault.shape(satellite.table()));
     }
@@ -155,16 +155,16 @@ public record Stage(
     return select(values(satellite), List.of(), feeds(satellite));
   }
 
-  /** Returns the rows that a satellite would be fed if they were not rejected. */
-  public Select<Record> rejectedRows(Satellite satellite) {
-    return select(values(satellite), List.of(), names(satellite).and(isRejected()));
+  /** Returns the rows that a satellite would be fed if they were not rejected or tied. */
+  public Select<Record> withheldRows(Satellite satellite) {
+    return select(values(satellite), List.of(), names(satellite).and(isRejected().or(isTied())));
   }
 
   /** Returns each delete event once, as a row of the satellite's table of them. */
   public Select<Record> deleteEvents(Satellite satellite) {
     List<String> named = SatelliteTables.endedBy(source, satellite);
     List<Field<?>> fields = new ArrayList<>();
-    Condition wanted = isAccepted().and(isDeleted());
+    Condition wanted = isEvent();
     for (StoredColumn column : vault.shape(SatelliteTables.deletes(satellite.table())).key()) {
       Field<Object> key = vault.hash().zero();
       if (named.contains(column.name())) {

@@ -16,6 +16,9 @@ public final class StageColumns {
   /** The digest of a row's input as it came, if an erasure has since removed values from it. */
   public static final String ERASED_DIGEST = "_erased_digest";
 
+  /** The flag that is 1 in each row of a {@link Ties tie}, if the source has delete events. */
+  public static final String TIED = "_tied";
+
   private StageColumns() {}
 
   public static String hashKey(Role role) {

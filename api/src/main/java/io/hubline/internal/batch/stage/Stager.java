@@ -1,5 +1,6 @@
 package io.hubline.internal.batch.stage;
 
+import io.hubline.internal.model.Column;
 import io.hubline.RefusedException;
 import io.hubline.internal.input.DeleteEvents;
 import io.hubline.internal.input.Intake;
@@ -24,8 +25,15 @@ public final class Stager {
   private final Feed feed;
   private final Intake intake;
   private final Scratch scratch;
+ private final List<Column> digested;
 
   public Stager(Workspace workspace, Vault vault, Source source, Feed feed, Scratch scratch) {
+ this(workspace, vault, source, feed, scratch, source.inputColumns());
+ }
+
+ /** Creates a stager whose fingerprint covers only some of the input columns. */
+ public Stager(Workspace workspace, Vault vault, Source source, Feed feed, Scratch scratch, List<SourceColumn> digested) {
+ this.digested = digested.stream().map(column -> new Column(column.name(), column.type())).toList();
     this.vault = vault;
     this.source = source;
     this.feed = feed;
@@ -42,7 +50,7 @@ public final class Stager {
       Workspace.Work input = scratch.own(feed.open(vault, source, intake, session, scratch::name));
       Table<?> stage =
           scratch.keep(
-              session, ErasedRows.hide(vault, source, StageQuery.of(vault, source, input.table())));
+              session, ErasedRows.hide(vault, source, StageQuery.of(vault, source, input.table()), digested));
       warnings.addAll(
           DeleteEvents.warnings(input, feed.origin(), source, stage, vault.sql(), session));
       Measures measures = new Measures(vault.sql());
@@ -70,8 +78,7 @@ public final class Stager {
     return new Stage(
         vault,
         source,
-        ErasedRows.noneOf(source, StageQuery.of(vault, source, input)).asTable("stage"),
-        appliedAt);
+        ErasedRows.noneOf(source, StageQuery.of(vault, source, input)).asTable("stage"), appliedAt, 0);
   }
 
   private String derivedColumns() {
@@ -88,13 +95,16 @@ public final class Stager {
   /** Scans the stage once. */
   public Profile profile(Session session, Stage stage, LoadRequest request, Facts facts) {
     // Java rows and queries have no name, so only their rows can show that a batch is a rerun.
-    boolean unnamed = !feed.isNamed();
-    Profile profile = new Profile(session, stage, request.batchId() != null || unnamed, facts);
+    boolean wanted = request.batchId() != null || !feed.isNamed();
+    return new Profile(session, stage, wanted ? Optional.of(digested) : Optional.empty(), facts);
+  }
+
+  /** Refuses a batch for what its profile shows. */
+  public void validate(Stage stage, Profile profile, LoadRequest request) {
     Optional<String> fault = new Validation(stage, profile).fault(request);
     if (fault.isPresent()) {
       throw refusal(fault.get());
     }
-    return profile;
   }
 
   private RefusedException refusal(String reason) {

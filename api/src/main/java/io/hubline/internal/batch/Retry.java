@@ -1,0 +1,113 @@
+package io.hubline.internal.batch;
+
+import java.util.ArrayList;
+import io.hubline.internal.vault.journal.BatchEvent;
+import io.hubline.internal.vault.journal.Fingerprint;
+import io.hubline.internal.vault.journal.KeptLog;
+import io.hubline.internal.batch.kept.KeptTable;
+import java.util.List;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.hubline.internal.batch.stage.Profile;
+import io.hubline.RefusedException;
+import io.hubline.internal.model.Source;
+import io.hubline.internal.model.SourceColumn;
+
+/**
+ * An input that comes under the id of an earlier batch, and must be that batch. The two are compared
+ * in the columns that the source had then, so that a column which it has gained makes no difference.
+ */
+final class Retry {
+  private final BatchEvent earlier;
+  private final Source source;
+  private final String origin;
+  private final Fingerprint fingerprint;
+  private final List<String> compared;
+
+  /**
+   * Finds the columns to compare.
+   *
+   * @throws RefusedException if no input could be compared with the earlier batch
+   */
+  Retry(SourceLock lock, BatchEvent earlier, String origin) {
+    this.earlier = earlier;
+    this.source = lock.source();
+    this.origin = origin;
+    this.fingerprint =
+        Fingerprint.parse(earlier.fingerprint())
+            .orElseThrow(
+                () ->
+                    refusal(
+                        "whose rows cannot be compared, as it came with no id or from a landing table"));
+    this.compared = fingerprint.columns().isEmpty() ? keptColumns(lock) : fingerprint.columns();
+    List<String> gone = new ArrayList<>(compared);
+    gone.removeAll(inputNames());
+    if (!gone.isEmpty()) {
+      throw refusal(
+          "whose rows cannot be compared, as the source no longer reads " + String.join(", ", gone));
+    }
+  }
+
+  private List<String> inputNames() {
+    return source.inputColumns().stream().map(SourceColumn::name).toList();
+  }
+
+  /** The batch's kept copy knows its columns. Without one, they are taken to be today's. */
+  private List<String> keptColumns(SourceLock lock) {
+    List<KeptLog.Kept> copies =
+        lock
+            .services()
+            .runner()
+            .withSession(session -> new KeptLog(lock.vault()).of(session, source.name()))
+            .stream()
+            .filter(kept -> kept.attempt().batchId().equals(earlier.batchId()))
+            .limit(1)
+            .toList();
+    List<String> names = inputNames();
+    return KeptTable.of(copies).values().stream()
+        .findFirst()
+        .map(kept -> kept.staged().stream().filter(names::contains).toList())
+        .orElse(names);
+  }
+
+  /** Returns whether the earlier batch has finished, so that nothing is left to load. */
+  boolean isDone() {
+    return earlier.finished();
+  }
+
+  /** Returns the columns to compare. */
+  List<SourceColumn> columns() {
+    return compared.stream().map(source::column).toList();
+  }
+
+  /** Returns the source to read the input by. What is only compared may lack the newer columns. */
+  Source reader() {
+    return isDone()
+        ? source.withColumns(
+            source.columns().stream()
+                .map(column -> compared.contains(column.name()) ? column : column.asOptional())
+                .toList())
+        : source;
+  }
+
+  /** Refuses an input with other rows, or another applied time. */
+  void requireSame(Profile profile, @Nullable LocalDateTime appliedAt) {
+    if (profile.fingerprint().filter(fingerprint::matches).isEmpty()) {
+      throw refusal("with different rows");
+    }
+    if (!Objects.equals(appliedAt, earlier.appliedAt())
+        && (source.appliedAt() == null || profile.rows() == 0)) {
+      throw refusal(
+          "with another applied time ("
+              + Objects.toString(earlier.appliedAt(), "none was given")
+              + ")");
+    }
+  }
+
+  private RefusedException refusal(String difference) {
+    return new RefusedException(
+        "Cannot load %s as batch %s: source %s has a batch of that id %s, from %s. Give another batch id"
+            .formatted(origin, earlier.batchId(), source.name(), difference, earlier.origin()));
+  }
+}

@@ -1,0 +1,85 @@
+package io.hubline.internal.batch.stage;
+
+import org.jooq.Condition;
+import org.jooq.impl.DSL;
+import org.jooq.Field;
+import java.util.List;
+import java.util.Objects;
+import io.hubline.internal.model.Role;
+import io.hubline.internal.batch.rules.RowRules;
+import org.jooq.Select;
+import io.hubline.internal.model.Source;
+import io.hubline.internal.sql.Sql;
+import java.util.stream.Stream;
+import io.hubline.internal.vault.Vault;
+import org.jooq.WindowSpecification;
+
+/**
+ * How a stage settles a <em>tie</em>: a delete event and another row of its key at one position.
+ */
+public enum Ties {
+  /** A tie within the batch is a conflict. In a tie with a stored row, the batch wins. */
+  LATER_BATCH_WINS,
+
+  /**
+   * The row keeps its key. A batch that was kept without {@link StageColumns#TIED} was loaded like
+   * this, and a replay must have the same effect.
+   */
+  ROW_WINS;
+
+  /** Returns the rule of a stage that has these columns. */
+  public static Ties of(List<String> staged) {
+    return staged.contains(StageColumns.TIED) ? LATER_BATCH_WINS : ROW_WINS;
+  }
+
+  /** Returns the columns of a stage in which the rows of one tie agree. */
+  public static List<String> point(Source source) {
+    Stream<String> dependentKeys =
+        Stream.concat(
+            source.links().stream()
+                .flatMap(link -> link.dependentKey().stream())
+                .map(StageColumns::dependent),
+            source.satellites().stream()
+                .filter(satellite -> satellite.parent() != null)
+                .flatMap(satellite -> satellite.dependentKey().stream())
+                .map(StageColumns::dependent));
+    return Sql.all(
+        roles(source).stream().map(StageColumns::hashKey).toList(),
+        source.deletedKey() == null ? dependentKeys.distinct().toList() : List.of(),
+        Profile.required(source));
+  }
+
+  /** Returns the roles of a delete event's key. */
+  public static List<Role> roles(Source source) {
+    Role key = source.deletedKey();
+    return key == null ? List.copyOf(source.keys().keySet()) : List.of(key);
+  }
+
+  /** Returns whether a source can have a delete event with a key. */
+  static boolean arePossible(Source source) {
+    return source.deletedWhen() != null && !source.keys().isEmpty();
+  }
+
+  /** Adds {@link StageColumns#TIED} to a stage that can have ties. A rejected row is in none. */
+  static Select<?> mark(Vault vault, Source source, Select<?> stage) {
+    if (!arePossible(source)) {
+      return stage;
+    }
+    Condition counts =
+        DSL.or(
+                roles(source).stream()
+                    .map(role -> vault.hash().isPresent(Sql.column(StageColumns.hashKey(role))))
+                    .toList())
+            .and(
+                RowRules.canReject(source)
+                    ? Sql.column(RowRules.REASON).isNull()
+                    : DSL.noCondition());
+    Field<Object> deleted = Sql.column(Objects.requireNonNull(source.deletedWhen()));
+    Field<Object> event = Sql.when(counts, Sql.flag(deleted.eq(vault.sql().literal(true))));
+    WindowSpecification atPoint = DSL.partitionBy(Sql.columns(point(source)));
+    Condition both = DSL.min(event).over(atPoint).lt(DSL.max(event).over(atPoint));
+    return DSL.select(Sql.columns(stage.getSelect().stream().map(Field::getName).toList()))
+        .select(Sql.flag(counts.and(both)).as(StageColumns.TIED))
+        .from(stage.asTable("input"));
+  }
+}
