@@ -149,7 +149,8 @@ final class TableAdoption {
     Target target = feed.target();
     Profile profile = staged.stager().profile(session, stage, LoadRequest.DEFAULTS, Facts.MEASURED);
     staged.stager().validate(stage, profile, LoadRequest.DEFAULTS);
- Load load = new Load(
+    Load load =
+        new Load(
             stage, profile, attempt, match.table().name().toString(), List.of(), stamps(stage));
     Prepared prepared = load.prepare(new Workbench(session, scratch, sql), target, parent -> null);
     prepared.write(session, vault, services, lease);

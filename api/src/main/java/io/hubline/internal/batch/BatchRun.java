@@ -1,7 +1,5 @@
 package io.hubline.internal.batch;
 
-import io.hubline.internal.batch.load.TiedRows;
-import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.Batch;
 import io.hubline.CheckStatus;
 import io.hubline.EngineException;
@@ -13,6 +11,7 @@ import io.hubline.internal.batch.kept.KeptBatches;
 import io.hubline.internal.batch.load.Load;
 import io.hubline.internal.batch.load.Prepared;
 import io.hubline.internal.batch.load.Rejects;
+import io.hubline.internal.batch.load.TiedRows;
 import io.hubline.internal.batch.load.Workbench;
 import io.hubline.internal.batch.stage.Feed;
 import io.hubline.internal.batch.stage.LoadRequest;
@@ -30,6 +29,7 @@ import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.Attempt;
 import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.Counts;
+import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.internal.vault.journal.LoadLog;
 import io.hubline.internal.vault.journal.Verdict;
@@ -151,18 +151,23 @@ final class BatchRun {
                         warnings));
     Profile profile =
         runner.call(
-            id, Steps.VALIDATE, session -> {
-  Profile found = stager.profile(session, stage, request, lock.facts());
-  retry.ifPresent(again -> again.requireSame(found, appliedAt));
-  if (!done) {
-    stager.validate(stage, found, request);
-    new TiedRows(stage, found).requireNone(new Workbench(session, scratch, vault.sql()), feed.origin());
-  }
-  return found;
-});
-if (done) {
-  return runner.withSession(session -> Outcome.replay(session, vault, Objects.requireNonNull(earlier))).leavingOut(stage.leftOut());
-}
+            id,
+            Steps.VALIDATE,
+            session -> {
+              Profile found = stager.profile(session, stage, request, lock.facts());
+              retry.ifPresent(again -> again.requireSame(found, appliedAt));
+              if (!done) {
+                stager.validate(stage, found, request);
+                new TiedRows(stage, found)
+                    .requireNone(new Workbench(session, scratch, vault.sql()), feed.origin());
+              }
+              return found;
+            });
+    if (done) {
+      return runner
+          .withSession(session -> Outcome.replay(session, vault, Objects.requireNonNull(earlier)))
+          .leavingOut(stage.leftOut());
+    }
     warnings.addAll(new Validation(stage, profile).warnings());
     Load load = new Load(stage, profile, attempt, feed.origin(), lock.unsettled());
     List<Prepared> loaders = prepare(load);
@@ -206,7 +211,13 @@ if (done) {
   }
 
   private Stager stager(Optional<Retry> retry) {
-    return new Stager(engine.workspace(), vault, retry.map(Retry::reader).orElse(source), feed, scratch, retry.map(Retry::columns).orElseGet(source::inputColumns));
+    return new Stager(
+        engine.workspace(),
+        vault,
+        retry.map(Retry::reader).orElse(source),
+        feed,
+        scratch,
+        retry.map(Retry::columns).orElseGet(source::inputColumns));
   }
 
   private List<Prepared> prepare(Load load) {
@@ -227,8 +238,6 @@ if (done) {
         .map(target -> Objects.requireNonNull(prepared.get(target)))
         .toList();
   }
-
-  
 
   private Outcome write(BatchEvent started, List<Prepared> loaders, Rejects rejects) {
     String id = attempt.batchId();

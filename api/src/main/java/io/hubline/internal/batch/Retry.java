@@ -1,22 +1,23 @@
 package io.hubline.internal.batch;
 
-import java.util.ArrayList;
+import io.hubline.RefusedException;
+import io.hubline.internal.batch.kept.KeptTable;
+import io.hubline.internal.batch.stage.Profile;
+import io.hubline.internal.model.Source;
+import io.hubline.internal.model.SourceColumn;
 import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.internal.vault.journal.KeptLog;
-import io.hubline.internal.batch.kept.KeptTable;
-import java.util.List;
 import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import io.hubline.internal.batch.stage.Profile;
-import io.hubline.RefusedException;
-import io.hubline.internal.model.Source;
-import io.hubline.internal.model.SourceColumn;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An input that comes under the id of an earlier batch, and must be that batch. The two are compared
- * in the columns that the source had then, so that a column which it has gained makes no difference.
+ * An input that comes under the id of an earlier batch, and must be that batch. The two are
+ * compared in the columns that the source had then, so that a column which it has gained makes no
+ * difference.
  */
 final class Retry {
   private final BatchEvent earlier;
@@ -45,7 +46,8 @@ final class Retry {
     gone.removeAll(inputNames());
     if (!gone.isEmpty()) {
       throw refusal(
-          "whose rows cannot be compared, as the source no longer reads " + String.join(", ", gone));
+          "whose rows cannot be compared, as the source no longer reads "
+              + String.join(", ", gone));
     }
   }
 

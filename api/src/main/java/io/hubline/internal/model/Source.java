@@ -80,7 +80,29 @@ public record Source(
 
   /** Returns this source with other columns. */
   public Source withColumns(List<SourceColumn> others) {
-    return new Source(name, table, appendOnly, query, file, where, recordSource, recordSourceColumn, others, appliedAt, sequenceColumns, deletedWhen, deletedKey, fullExtract, quarantinesConflicts, refusesLate, rejectsBadValues, expectations, keepBatches, keys, links, satellites);
+    return new Source(
+        name,
+        table,
+        appendOnly,
+        query,
+        file,
+        where,
+        recordSource,
+        recordSourceColumn,
+        others,
+        appliedAt,
+        sequenceColumns,
+        deletedWhen,
+        deletedKey,
+        fullExtract,
+        quarantinesConflicts,
+        refusesLate,
+        rejectsBadValues,
+        expectations,
+        keepBatches,
+        keys,
+        links,
+        satellites);
   }
 
   /**

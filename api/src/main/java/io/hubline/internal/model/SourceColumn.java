@@ -29,7 +29,8 @@ public record SourceColumn(
       @Nullable String header,
       @Nullable String format,
       @Nullable SqlText sql) {
-    this(name, type, header, format, sql, List.of(), false); }
+    this(name, type, header, format, sql, List.of(), false);
+  }
 
   /** Returns this column as one that an input may lack. */
   public SourceColumn asOptional() {

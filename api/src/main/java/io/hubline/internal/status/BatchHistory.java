@@ -1,6 +1,5 @@
 package io.hubline.internal.status;
 
-import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.Batch;
 import io.hubline.BatchEntry;
 import io.hubline.internal.sql.Sql;
@@ -9,6 +8,7 @@ import io.hubline.internal.vault.journal.Attempt;
 import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.DecisionLog;
+import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.internal.vault.journal.RetractionLog;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;

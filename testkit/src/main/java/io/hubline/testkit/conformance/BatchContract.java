@@ -140,9 +140,10 @@ public abstract class BatchContract extends Contract {
             NULL   |      |            |         |
             """);
 
-    assertThat(report.rejected()).isEqualTo(2);
+    assertThat(report.rejected()).isEqualTo(3);
     assertThat(query("select * from $vault.hubline_rejects"))
         .satisfiesExactlyInAnyOrder(
+            reject -> assertThat(reject).contains("feeds no table"),
             reject -> assertThat(reject).contains("no-key").doesNotContain("no-keys"),
             reject -> assertThat(reject).contains("no-keys"));
     assertRows(
@@ -203,13 +204,21 @@ public abstract class BatchContract extends Contract {
   @Test
   void aRowThatFeedsNoTableIsARejectAndARetryIsKnownAfterAColumnIsAdded() {
     LoadOptions named = LoadOptions.defaults().batchId("export");
-    LoadReport first = open(Models.UNDATED).load("crm", rows("id | tier\nK1 | A\nNULL | NULL"), named);
+    LoadReport first =
+        open(Models.UNDATED).load("crm", rows("id | tier\nK1 | A\nNULL | NULL"), named);
     Hubline wider = open(Models.UNDATED.replace("tier: text", "city: text, tier: text"));
 
     assertThat(first.rejected()).isEqualTo(1);
     assertRows("select table_name, reason from $vault.hubline_rejects", "NULL | feeds no table");
-    assertThat(wider.load("crm", rows("id | city | tier\nK1 | Oslo | A\nNULL | NULL | NULL"), named).alreadyLoaded()).isTrue();
-    assertThatThrownBy(() -> wider.load("crm", rows("id | city | tier\nK1 | Oslo | B\nNULL | NULL | NULL"), named))
+    assertThat(
+            wider
+                .load("crm", rows("id | city | tier\nK1 | Oslo | A\nNULL | NULL | NULL"), named)
+                .alreadyLoaded())
+        .isTrue();
+    assertThatThrownBy(
+            () ->
+                wider.load(
+                    "crm", rows("id | city | tier\nK1 | Oslo | B\nNULL | NULL | NULL"), named))
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining("different rows");
   }

@@ -90,7 +90,8 @@ public abstract class ChangeLogContract extends Contract {
                 load(hubline, "log", HEADER + "L | 1 | after | GHOST | 2024-01-01 | a | 1 | 0x00"))
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("column site", "GHOST");
-    assertThatThrownBy(() -> load(hubline, "log", HEADER + "K | 1 | after | east | 2024-01-01 | a | 1 | 0x00"))
+    assertThatThrownBy(
+            () -> load(hubline, "log", HEADER + "K | 1 | after | east | 2024-01-01 | a | 1 | 0x00"))
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("column segment", "different lengths", "Key: K");
   }

@@ -1,11 +1,11 @@
 package io.hubline.testkit.conformance;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hubline.RefusedException;
 import io.hubline.Hubline;
 import io.hubline.LoadReport;
+import io.hubline.RefusedException;
 import org.junit.jupiter.api.Test;
 
 /** Delete events end relationships and children. {@link PropertyContract} tries every order. */
@@ -65,7 +65,12 @@ public abstract class DeletesContract extends Contract {
             """);
     // The later batch wins at one position: C's row above, and this event.
     load(hubline, "staff", header + "B | | | true | 2024-01-04");
-    assertThatThrownBy(() -> load(hubline, "staff", header + "A | | | true | 2024-01-05\nA | D | x | false | 2024-01-05"))
+    assertThatThrownBy(
+            () ->
+                load(
+                    hubline,
+                    "staff",
+                    header + "A | | | true | 2024-01-05\nA | D | x | false | 2024-01-05"))
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll("(id A, day 2024-01-05)", "sequence");
 
@@ -81,7 +86,6 @@ public abstract class DeletesContract extends Contract {
         "A | D | 2024-01-01 | true",
         "B | D | 2024-01-01 | true",
         "B | D | 2024-01-03 | false",
-        
         "C | D | 2024-01-01 | true");
     assertRows(
         """
@@ -146,6 +150,4 @@ public abstract class DeletesContract extends Contract {
         "20 | false");
     assertRows("select line_no, is_deleted from $vault.sat_lines_current", "1 | true", "2 | false");
   }
-
-
 }

@@ -3,13 +3,13 @@ package io.hubline.testkit.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hubline.Input;
-import java.util.stream.IntStream;
 import io.hubline.Hubline;
+import io.hubline.Input;
 import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
 import java.time.Instant;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A full extract stores only what changed, and one that comes late is still repaired exactly. */
@@ -105,7 +105,8 @@ public abstract class ExtractsContract extends Contract {
   @Test
   void anExtractThatDeletesMostKeysIsRefusedUntilItIsForced() {
     Hubline hubline = open(MODEL);
-    extract(hubline, 1, IntStream.range(0, 101).mapToObj(key -> key + " | A").toArray(String[]::new));
+    extract(
+        hubline, 1, IntStream.range(0, 101).mapToObj(key -> key + " | A").toArray(String[]::new));
     Input cutOff = rows("id | tier | day\n0 | A | 2024-01-02");
 
     assertThatThrownBy(() -> hubline.load("roster", cutOff))

@@ -75,7 +75,12 @@ final class RandomBatches {
     String customer = key(row, "id", "K", pool) + at;
     String payment = key(row, "order_id", "O", pool) + any(row, "line_no", NUMBERS);
     any(row, "phone", new String[] {"x", "x", "x", "y", null});
-    payload(row, "gone", drawn, customer + payment, new String[] {"false", "false", "false", "false", null, "true"});
+    payload(
+        row,
+        "gone",
+        drawn,
+        customer + payment,
+        new String[] {"false", "false", "false", "false", null, "true"});
     payload(row, "city", drawn, customer, TEXTS);
     payload(row, "page", everDrawn, customer, TEXTS);
     payload(row, "amount", everDrawn, payment, NUMBERS);
@@ -91,13 +96,14 @@ final class RandomBatches {
   }
 
   private void change(Map<String, @Nullable String> row, Pool pool) {
- String at = position(row, pool);
- // As hex. The larger byte is negative, in case something sorts them with a sign.
+    String at = position(row, pool);
+    // As hex. The larger byte is negative, in case something sorts them with a sign.
     row.put("lsn", "9".equals(row.get("lsn")) ? "10" : "90");
     String agent = key(row, "agent_id", "A", pool) + at;
     key(row, "id", "K", pool);
     any(row, "skill", new String[] {"x", "x", "y", null});
-    payload(row, "op", drawn, agent, new String[] {"U", "U", "U", "U", "U", "D", "D", "before", null});
+    payload(
+        row, "op", drawn, agent, new String[] {"U", "U", "U", "U", "U", "D", "D", "before", null});
     any(row, "system", SYSTEMS);
   }
 

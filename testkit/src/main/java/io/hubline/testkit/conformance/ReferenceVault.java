@@ -52,7 +52,8 @@ final class ReferenceVault {
       case ShopModel.STATES -> rows.forEach(row -> state(row, isTied(row, rows)));
       case ShopModel.SETS -> rows.forEach(row -> member(row, isTied(row, rows)));
       case ShopModel.CHANGES -> {
-        List<Row> accepted = rows.stream().filter(row -> Set.of("U", "D").contains(row.cells("op"))).toList();
+        List<Row> accepted =
+            rows.stream().filter(row -> Set.of("U", "D").contains(row.cells("op"))).toList();
         accepted.forEach(row -> change(row, isTied(row, accepted)));
       }
       default -> extract(delivery, loadTime);
@@ -69,7 +70,9 @@ final class ReferenceVault {
     batch.clear();
   }
 
-  /** Returns whether a batch has both a delete event and another row of a row's key and position. */
+  /**
+   * Returns whether a batch has both a delete event and another row of a row's key and position.
+   */
   private static boolean isTied(Row row, List<Row> all) {
     return !row.eventKey().equals(MISSING)
         && all.stream()
@@ -81,7 +84,9 @@ final class ReferenceVault {
   private void state(Row row, boolean tied) {
     String customer = key("hub_customer", row.key("id"));
     String order = key("hub_order", row.key("order_id"));
-    if (!tied) { see("sat_alive", customer, row.position(), row.cells("gone")); }
+    if (!tied) {
+      see("sat_alive", customer, row.position(), row.cells("gone"));
+    }
     if (row.cells("gone").equals("false")) {
       see("sat_tier", customer, row.position(), row.cells("tier", "score"));
       see("ref_codes", row.cells("code"), row.position(), row.cells("label"));
@@ -102,7 +107,9 @@ final class ReferenceVault {
     see("sat_city", customer, row.position(), row.cells("city"));
     see("sat_phones", customer, row.position(), row.cells("phone"));
     see("sat_clicks", customer, row.position(), row.cells("page"));
-    if (!tied) { see("sat_owner", order, row.position(), placed); }
+    if (!tied) {
+      see("sat_owner", order, row.position(), placed);
+    }
     see("link_payment", child(order, row.cells("line_no")), ANY_TIME, row.cells("amount"));
   }
 
@@ -133,12 +140,15 @@ final class ReferenceVault {
     see("sat_employed", agent, position, "true");
     Predicate<String> holdsAgent = key -> key.startsWith(agent + " | ");
     for (String table : List.of("sat_skilled", "sat_serving")) {
-      stored(table).amend(position, (series, state) -> {
-        if (holdsAgent.test(series)) {
-          state.clear();
-          state.add("true");
-        }
-      });
+      stored(table)
+          .amend(
+              position,
+              (series, state) -> {
+                if (holdsAgent.test(series)) {
+                  state.clear();
+                  state.add("true");
+                }
+              });
     }
     for (String table : List.of("sat_clients", "sat_contacts")) {
       stored(table).amend(position, (driver, links) -> links.removeIf(holdsAgent));

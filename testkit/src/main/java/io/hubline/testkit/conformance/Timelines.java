@@ -67,7 +67,8 @@ final class Timelines {
   void amend(Position position, BiConsumer<String, Set<String>> change) {
     seen.forEach(
         (series, timeline) ->
-            Optional.ofNullable(timeline.get(position)).ifPresent(state -> change.accept(series, state)));
+            Optional.ofNullable(timeline.get(position))
+                .ifPresent(state -> change.accept(series, state)));
   }
 
   /** Gives each series that has begun a payload at each event of its key, where it has none. */

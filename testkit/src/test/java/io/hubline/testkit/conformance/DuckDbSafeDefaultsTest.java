@@ -6,19 +6,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hubline.EngineException;
 import io.hubline.Hubline;
 import io.hubline.Input;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
-import java.util.Map;
 import io.hubline.RefusedException;
-import org.junit.jupiter.api.Test;
 import io.hubline.UndoOptions;
 import io.hubline.duckdb.DuckDbBackend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a batch is refused for with no setting, where its meaning would have to be guessed. */
@@ -121,7 +121,10 @@ class DuckDbSafeDefaultsTest extends Contract {
     load(hubline, "orders", HEADER + "O1 | K1 | false | 2024-01-01 | 1");
 
     assertThat(tie.rejected()).isEqualTo(2);
-    assertRows("select table_name, reason from $vault.hubline_rejects", "sat_alive | conflict", "sat_alive | conflict");
+    assertRows(
+        "select table_name, reason from $vault.hubline_rejects",
+        "sat_alive | conflict",
+        "sat_alive | conflict");
     assertRows(PRESENCE, "alive | true", "open | true", "owner | true");
   }
 
@@ -146,8 +149,23 @@ class DuckDbSafeDefaultsTest extends Contract {
   }
 
   @Test
+  void aPlainEventThatWouldMissItsRelationshipIsRefused() {
+    Hubline hubline = open(plain(ORDERS));
+    String rows = "O1 | K1 | false | 2024-01-01 | 1\nO2 | | false | 2024-01-01 | 1\n";
+
+    refused(hubline, "orders", HEADER + rows + EVENT, "link_placed", "key: ROLE", "Key: O1");
+    load(hubline, "orders", HEADER + rows);
+    refused(hubline, "orders", HEADER + EVENT, "sat_open", "--force");
+    load(hubline, "orders", HEADER + EVENT.replace("O1", "O2"));
+    load(open(ORDERS), "orders", HEADER + EVENT);
+
+    assertRows("select is_deleted from $vault.sat_open_current", "true", "true");
+  }
+
+  @Test
   void textSequencesOfDifferentLengthsAreRefusedWhereverTheyOrderAKey() {
-    String ordered = ORDERS.replace("alive: {parent: order, kind: status}", "") + "    sequence: lsn\n";
+    String ordered =
+        ORDERS.replace("alive: {parent: order, kind: status}", "") + "    sequence: lsn\n";
     String moved = "O1 | K2 | false | 2024-01-02 | 10\n";
     for (String model : List.of(ordered, plain(ordered))) {
       for (String other : List.of(EVENT, moved)) {
@@ -166,10 +184,16 @@ class DuckDbSafeDefaultsTest extends Contract {
   @Test
   void textSequencesMayDifferInLengthWhereThatDecidesNothing() {
     Hubline hubline =
-        open(Models.DATED.replace("tier: text", "tier: text, file: binary, part: bigint, lsn: text") + "    sequence: [file, part, lsn]\n");
+        open(
+            Models.DATED.replace("tier: text", "tier: text, file: binary, part: bigint, lsn: text")
+                + "    sequence: [file, part, lsn]\n");
     String header = "id | tier | changed_at | file | part | lsn\n";
 
-    load(hubline, "crm", header + """
+    load(
+        hubline,
+        "crm",
+        header
+            + """
         K1 | A | 2024-01-01 | 0x00 | 1 | ""
         K1 | B | 2024-01-01 | 0x00 | 1 | 9
         K1 | C | 2024-01-01 | 0x00 | 2 | 10
@@ -242,13 +266,19 @@ class DuckDbSafeDefaultsTest extends Contract {
   void aFinishedBatchIsKnownByTheColumnsThatItHad() throws IOException {
     String personal = Models.UNDATED.replace("payload: [tier]", "payload: [tier], personal: true");
     open(personal).load("crm", file("id,tier\nK1,A\nK2,B\n"), NAMED);
-    Hubline wider = open(personal.replace("{id: text", "{city: text, id: text").replace("[tier]", "[tier, city]"));
+    Hubline wider =
+        open(
+            personal
+                .replace("{id: text", "{city: text, id: text")
+                .replace("[tier]", "[tier, city]"));
     wider.deploy();
     wider.erase("customer", List.of("K1"), UndoOptions.defaults());
 
     assertThat(wider.load("crm", file("id,tier\nK1,A\nK2,B\n"), NAMED).alreadyLoaded()).isTrue();
-    assertThat(wider.load("crm", file("id,tier,city\nK1,A,Oslo\nK2,B,\n"), NAMED).alreadyLoaded()).isTrue();
-    assertThatThrownBy(() -> wider.load("crm", file("id,tier\nK1,X\nK2,B\n"), NAMED)).hasMessageContaining("different rows");
+    assertThat(wider.load("crm", file("id,tier,city\nK1,A,Oslo\nK2,B,\n"), NAMED).alreadyLoaded())
+        .isTrue();
+    assertThatThrownBy(() -> wider.load("crm", file("id,tier\nK1,X\nK2,B\n"), NAMED))
+        .hasMessageContaining("different rows");
   }
 
   @Test
@@ -256,16 +286,22 @@ class DuckDbSafeDefaultsTest extends Contract {
     Hubline hubline = open(Models.UNDATED);
     Input rows = file("id,city,tier\nK1,Oslo,A\n");
     hubline.deploy();
-    backend().intercept(call -> {
-      if (call.insertsInto("sat_crm")) {
-        throw new EngineException("Injected failure");
-      }
-      return call.proceed();
-    });
+    backend()
+        .intercept(
+            call -> {
+              if (call.insertsInto("sat_crm")) {
+                throw new EngineException("Injected failure");
+              }
+              return call.proceed();
+            });
     assertThatThrownBy(() -> hubline.load("crm", rows, NAMED)).isInstanceOf(EngineException.class);
     backend().heal();
 
-    open(Models.UNDATED.replace("tier: text", "city: text, tier: text").replace("[tier]", "[tier, city]")).load("crm", rows, NAMED).requirePassed();
+    open(Models.UNDATED
+            .replace("tier: text", "city: text, tier: text")
+            .replace("[tier]", "[tier, city]"))
+        .load("crm", rows, NAMED)
+        .requirePassed();
 
     assertRows(Models.history("id, tier, city"), "K1 | A | Oslo");
   }
@@ -274,7 +310,8 @@ class DuckDbSafeDefaultsTest extends Contract {
   void aFingerprintThatNamesNoColumnsTakesThemFromTheKeptBatch() throws IOException {
     Input rows = file("id,city,tier\nK1,Oslo,A\n");
     open(Models.UNDATED).load("crm", rows, NAMED);
-    execute("update $vault.hubline_batch_log set fingerprint = replace(fingerprint, ':id,tier', '')");
+    execute(
+        "update $vault.hubline_batch_log set fingerprint = replace(fingerprint, ':id,tier', '')");
 
     Hubline wider = open(Models.UNDATED.replace("tier: text", "city: text, tier: text"));
 

@@ -29,7 +29,7 @@ import org.jooq.impl.DSL;
 /** The keys that a batch would delete in one status satellite. */
 final class DeletedKeys {
   private static final Field<Object> DELETED = Sql.column(Metadata.IS_DELETED);
- private static final Field<Object> END = Sql.column(Metadata.APPLIED_END_TS);
+  private static final Field<Object> END = Sql.column(Metadata.APPLIED_END_TS);
 
   private final Stage stage;
   private final Vault vault;
@@ -44,7 +44,9 @@ final class DeletedKeys {
     return new DeletedKeys(stage, satellite, Positions.TIME.lt(time).and(END.ge(time)));
   }
 
-  /** Starts from the keys that are present at an extract's time, as an earlier load of it left them. */
+  /**
+   * Starts from the keys that are present at an extract's time, as an earlier load of it left them.
+   */
   static DeletedKeys at(Stage stage, Satellite satellite, LocalDateTime extracted) {
     Field<Object> time = stage.vault().sql().literal(extracted);
     return new DeletedKeys(stage, satellite, Positions.TIME.le(time).and(END.gt(time)));
@@ -102,7 +104,9 @@ final class DeletedKeys {
 
   /** The keys that a full extract does not delete, which include those of its rejected rows. */
   private Table<?> listed() {
-    return staged(StoredColumn.names(series), stage.isRejected().or(stage.isTied()).or(DSL.not(stage.isDeleted())))
+    return staged(
+            StoredColumn.names(series),
+            stage.isRejected().or(stage.isTied()).or(DSL.not(stage.isDeleted())))
         .asTable("s");
   }
 

@@ -1,9 +1,9 @@
 package io.hubline.internal.batch.expect;
 
-import io.hubline.internal.batch.load.Prepared;
 import io.hubline.internal.batch.expect.Misses.Miss;
 import io.hubline.internal.batch.expect.Misses.Severity;
 import io.hubline.internal.batch.load.Load;
+import io.hubline.internal.batch.load.Prepared;
 import io.hubline.internal.batch.load.Rejects;
 import io.hubline.internal.batch.stage.Fact;
 import io.hubline.internal.batch.stage.Facts;
@@ -39,12 +39,13 @@ public final class Gate {
   public Gate(Load load, List<Prepared> loaders, Rejects rejects, LocalDateTime now) {
     this.load = load;
     this.now = now;
-    
+
     this.tally = new Tally(load.stage().vault().sql());
     this.misses = new Misses(load.stage(), tally);
     RuleChecks.add(load.stage(), tally, misses);
     this.rejected = new LimitChecks(load, tally, misses).add(loaders, rejects, now);
- this.sequences = new SequenceLengths(load, tally);
+    PartialDeletes.add(load, tally, misses);
+    this.sequences = new SequenceLengths(load, tally);
   }
 
   /** Returns whether the judgement needs a query. */
@@ -66,7 +67,7 @@ public final class Gate {
       return new Admission(facts.get(Fact.KEYLESS, 0), List.of(), List.of());
     }
     sequences.requireEqual();
- List<Miss> limits = misses.of(Severity.LIMIT);
+    List<Miss> limits = misses.of(Severity.LIMIT);
     List<Miss> refusing = Sql.all(misses.of(Severity.RULE), force ? List.of() : limits);
     if (!refusing.isEmpty()) {
       throw new Refusals.Missed(

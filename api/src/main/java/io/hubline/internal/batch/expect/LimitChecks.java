@@ -1,11 +1,10 @@
 package io.hubline.internal.batch.expect;
 
-import java.util.List;
-import io.hubline.internal.batch.load.Prepared;
 import io.hubline.Batch;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.expect.Misses.Severity;
 import io.hubline.internal.batch.load.Load;
+import io.hubline.internal.batch.load.Prepared;
 import io.hubline.internal.batch.load.Rejects;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Durations;
@@ -20,6 +19,7 @@ import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jooq.Table;
@@ -54,7 +54,8 @@ final class LimitChecks {
   LongSupplier add(List<Prepared> loaders, Rejects rejects, LocalDateTime now) {
     rowCount();
     Optional.ofNullable(expect.maxChange()).ifPresent(this::change);
-    Optional.ofNullable(expect.maxDeleted()).ifPresentOrElse(this::deleted, () -> loaders.forEach(this::cutOff));
+    Optional.ofNullable(expect.maxDeleted())
+        .ifPresentOrElse(this::deleted, () -> loaders.forEach(this::cutOff));
     Optional.ofNullable(expect.maxFuture()).ifPresent(ahead -> future(now, ahead));
     return rejected(rejects);
   }
@@ -122,7 +123,9 @@ final class LimitChecks {
 
   /** An extract that deletes most keys has more likely been cut off than not. */
   private void cutOff(Prepared loader) {
-    if (!(loader.target() instanceof Satellite satellite && stage.isByAbsence(satellite) && mayDeleteMost(loader))) {
+    if (!(loader.target() instanceof Satellite satellite
+        && stage.isByAbsence(satellite)
+        && mayDeleteMost(loader))) {
       return;
     }
     DeletedKeys keys = DeletedKeys.at(stage, satellite, load.profile().lastTime());
@@ -133,7 +136,11 @@ final class LimitChecks {
         () -> deleted.count() >= FEW_KEYS && deleted.count() * 2 > present.count(),
         () ->
             "the extract deletes %s of %s keys in %s%s, so it may be incomplete. More than half needs a declared max_deleted"
-                .formatted(deleted.count(), present.count(), satellite.table(), share(deleted.count(), present.count())),
+                .formatted(
+                    deleted.count(),
+                    present.count(),
+                    satellite.table(),
+                    share(deleted.count(), present.count())),
         deleted::keys);
   }
 
@@ -142,7 +149,10 @@ final class LimitChecks {
    * that was not present. So if more keys go than stay, there are more changes than listed keys.
    */
   private boolean mayDeleteMost(Prepared loader) {
-    long listed = loader.quarantined().isPresent() ? 0 : loader.counts().distinct() - load.profile().deletes();
+    long listed =
+        loader.quarantined().isPresent()
+            ? 0
+            : loader.counts().distinct() - load.profile().deletes();
     return loader.changes() >= FEW_KEYS && loader.changes() > listed;
   }
 

@@ -1,33 +1,33 @@
 package io.hubline.internal.batch.expect;
 
-import java.util.ArrayList;
 import io.hubline.ColumnType;
-import org.jooq.Condition;
-import org.jooq.impl.DSL;
-import org.jooq.Field;
-import java.util.HashMap;
-import io.hubline.internal.model.Link;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.hubline.internal.batch.load.Load;
-import java.util.Map;
-import io.hubline.internal.model.Metadata;
-import java.util.Objects;
-import io.hubline.internal.vault.Positions;
-import org.jooq.Record;
 import io.hubline.RefusedException;
+import io.hubline.internal.batch.load.Load;
+import io.hubline.internal.batch.stage.SequenceBytes;
+import io.hubline.internal.batch.stage.Stage;
+import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.vault.SatelliteTables;
-import org.jooq.Select;
-import io.hubline.internal.batch.stage.SequenceBytes;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
-import io.hubline.internal.batch.stage.Stage;
+import io.hubline.internal.vault.Positions;
+import io.hubline.internal.vault.SatelliteTables;
 import io.hubline.internal.vault.StoredColumn;
-import org.jooq.Table;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Record;
+import org.jooq.Select;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
 
 /**
  * Refuses text sequences of different lengths where they decide the order of a key's rows. Text
@@ -61,12 +61,20 @@ final class SequenceLengths {
     this.source = stage.source();
     this.vault = stage.vault();
     this.sql = vault.sql();
-    if (source.sequenceColumns().stream().anyMatch(name -> source.column(name).type().equals(ColumnType.TEXT))) {
-      source.satellites().stream().filter(satellite -> !stage.isByAbsence(satellite)).forEach(this::compare);
+    if (source.sequenceColumns().stream()
+        .anyMatch(name -> source.column(name).type().equals(ColumnType.TEXT))) {
+      source.satellites().stream()
+          .filter(satellite -> !stage.isByAbsence(satellite))
+          .forEach(this::compare);
     }
     mixed.forEach(
         (column, groups) ->
-            found.put(column, tally.rows(KEY, DSL.selectDistinct(KEY).from(Sql.unionAll(groups).asTable("m")).asTable("m"), DSL.noCondition())));
+            found.put(
+                column,
+                tally.rows(
+                    KEY,
+                    DSL.selectDistinct(KEY).from(Sql.unionAll(groups).asTable("m")).asTable("m"),
+                    DSL.noCondition())));
   }
 
   /** Refuses the batch, once the tally has been taken, if it has such sequences. */
@@ -99,7 +107,11 @@ final class SequenceLengths {
     if (deleted != null) {
       for (String holder : endedBy) {
         List<String> key = List.of(holder);
-        add(key, Sql.all(sightings(satellite, key, false), events(satellite, key, Map.of(holder, stage.hashKey(deleted)))));
+        add(
+            key,
+            Sql.all(
+                sightings(satellite, key, false),
+                events(satellite, key, Map.of(holder, stage.hashKey(deleted)))));
       }
     }
   }
@@ -122,24 +134,41 @@ final class SequenceLengths {
         rows.add(stored(Sql.columns("t", group), from, orders));
       } else {
         Table<?> link = vault.read(table.parentTables().get(0)).as("l");
-        rows.add(stored(Sql.columns("l", group), from.join(link).on(vault.same(table.key().subList(0, 1), "t", "l")), orders));
+        rows.add(
+            stored(
+                Sql.columns("l", group),
+                from.join(link).on(vault.same(table.key().subList(0, 1), "t", "l")),
+                orders));
       }
     }
     return rows;
   }
 
-  private List<Select<Record>> events(Satellite satellite, List<String> group, Map<String, Field<?>> values) {
+  private List<Select<Record>> events(
+      Satellite satellite, List<String> group, Map<String, Field<?>> values) {
     Condition keyed =
-        DSL.and(group.stream().map(name -> vault.hash().isPresent(Objects.requireNonNull(values.get(name)))).toList());
+        DSL.and(
+            group.stream()
+                .map(name -> vault.hash().isPresent(Objects.requireNonNull(values.get(name))))
+                .toList());
     return List.of(
         staged(satellite, group, values, stage.isEvent().and(keyed), true),
-        stored(Sql.columns("t", group), vault.read(SatelliteTables.deletes(satellite.table())).as("t"), true));
+        stored(
+            Sql.columns("t", group),
+            vault.read(SatelliteTables.deletes(satellite.table())).as("t"),
+            true));
   }
 
   private Select<Record> staged(
-      Satellite satellite, List<String> group, Map<String, Field<?>> values, Condition wanted, boolean orders) {
-    return DSL.select(group.stream().map(name -> Objects.requireNonNull(values.get(name)).as(name)).toList())
-        .select(fields(stage.appliedTime(), stage.sequence(satellite), KeyTexts.ofRow(stage), orders))
+      Satellite satellite,
+      List<String> group,
+      Map<String, Field<?>> values,
+      Condition wanted,
+      boolean orders) {
+    return DSL.select(
+            group.stream().map(name -> Objects.requireNonNull(values.get(name)).as(name)).toList())
+        .select(
+            fields(stage.appliedTime(), stage.sequence(satellite), KeyTexts.ofRow(stage), orders))
         .from(stage.table())
         .where(wanted);
   }
@@ -147,7 +176,12 @@ final class SequenceLengths {
   private Select<Record> stored(List<Field<?>> group, Table<?> from, boolean orders) {
     Field<Object> time = Sql.column("t", Metadata.APPLIED_TS);
     return DSL.select(group)
-        .select(fields(time, Sql.column("t", Metadata.APPLIED_SEQ), sql.literal(null, ColumnType.TEXT), orders))
+        .select(
+            fields(
+                time,
+                Sql.column("t", Metadata.APPLIED_SEQ),
+                sql.literal(null, ColumnType.TEXT),
+                orders))
         .from(from)
         .where(time.ge(sql.literal(load.profile().firstTime())))
         .and(time.le(sql.literal(load.profile().lastTime())));
@@ -167,7 +201,11 @@ final class SequenceLengths {
     for (SequenceBytes.Text text : SequenceBytes.texts(sql, source, HEX)) {
       Table<?> lengths =
           DSL.select(moment)
-              .select(KEY, ORDERS, text.before().as(BEFORE), DSL.field("nullif(length({0}), 0)", text.value()).as(LENGTH))
+              .select(
+                  KEY,
+                  ORDERS,
+                  text.before().as(BEFORE),
+                  DSL.field("nullif(length({0}), 0)", text.value()).as(LENGTH))
               .from(Sql.unionAll(rows).asTable("u"))
               .asTable("n");
       mixed

@@ -1,11 +1,11 @@
 package io.hubline.internal.batch.kept;
 
-import io.hubline.internal.batch.stage.Ties;
 import io.hubline.ColumnType;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.batch.stage.PersonalColumns;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.StageQuery;
+import io.hubline.internal.batch.stage.Ties;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Hub;
@@ -176,7 +176,8 @@ public final class KeptTable {
             .from(Sql.table(deployed.schema().table(name)))
             .where(wanted)
             .asTable("k");
-    return new Stage(withShapesOf(source, deployed), source, rows, appliedAt, 0, Ties.of(fed.staged()));
+    return new Stage(
+        withShapesOf(source, deployed), source, rows, appliedAt, 0, Ties.of(fed.staged()));
   }
 
   /** Returns the source columns that a table now stores as a wider type, or as text. */

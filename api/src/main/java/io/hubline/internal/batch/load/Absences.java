@@ -40,7 +40,7 @@ final class Absences {
   private static final Field<Object> NOW = Sql.column("_now");
 
   private static final Field<Object> WAS = Sql.column("_was");
-  
+
   /** 1 if a load has listed the key at the position, even if a later one has ended it there. */
   private static final Field<Object> LISTED = Sql.column("_listed");
 
@@ -97,7 +97,9 @@ final class Absences {
                 Positions.TIME,
                 Positions.SEQUENCE,
                 YES.as(NOW),
-                NO_SIGHTING.as(WAS), YES.as(LISTED), NO.as(SETTLED))
+                NO_SIGHTING.as(WAS),
+                YES.as(LISTED),
+                NO.as(SETTLED))
             .from(staged.as("s")));
     Table<?> groups = staged;
     if (load.source().deletedWhen() != null && load.source().deletedKey() == null) {
@@ -112,7 +114,11 @@ final class Absences {
     cells.add(storedCells(groups));
     List<Field<?>> cell = Sql.all(groupFields, List.of(key, ERA), Positions.FIELDS);
     return DSL.select(cell)
-        .select(DSL.max(NOW).as(NOW), DSL.max(WAS).as(WAS), DSL.max(LISTED).as(LISTED), DSL.max(SETTLED).as(SETTLED))
+        .select(
+            DSL.max(NOW).as(NOW),
+            DSL.max(WAS).as(WAS),
+            DSL.max(LISTED).as(LISTED),
+            DSL.max(SETTLED).as(SETTLED))
         .from(Sql.unionAll(cells).asTable("u"))
         .groupBy(cell);
   }
@@ -132,7 +138,9 @@ final class Absences {
             Positions.TIME,
             Positions.SEQUENCE,
             Sql.when(inBatch, NO).as(NOW),
-            NO_SIGHTING.as(WAS), YES.as(LISTED), Sql.flag(DSL.not(inBatch).and(load.isSettled("d"))).as(SETTLED))
+            NO_SIGHTING.as(WAS),
+            YES.as(LISTED),
+            Sql.flag(DSL.not(inBatch).and(load.isSettled("d"))).as(SETTLED))
         .from(events)
         .where(vault.hasMatch("d", groups, group));
   }
@@ -143,8 +151,11 @@ final class Absences {
     Field<?> time = Sql.when(recent, Positions.TIME, load.firstTime());
     Field<?> sequence = Sql.when(recent, Positions.SEQUENCE, Sequences.none(vault, table));
     List<Field<?>> cell = List.of(key, Sql.flag(recent), time, sequence);
- Field<?> listed = Sql.when(recent, DSL.max(presence()).over(DSL.partitionBy(cell)), presence());
- Field<?> place = DSL.rowNumber().over(DSL.partitionBy(cell)
+    Field<?> listed = Sql.when(recent, DSL.max(presence()).over(DSL.partitionBy(cell)), presence());
+    Field<?> place =
+        DSL.rowNumber()
+            .over(
+                DSL.partitionBy(cell)
                     .orderBy(
                         Positions.TIME.desc(),
                         Positions.SEQUENCE.desc(),
@@ -161,7 +172,8 @@ final class Absences {
                 Sql.flag(recent).as(ERA),
                 time.as("_time"),
                 sequence.as("_sequence"),
-                presence().as(WAS), listed.as(LISTED),
+                presence().as(WAS),
+                listed.as(LISTED),
                 Sql.flag(load.isSettled("e")).as(SETTLED),
                 place.as("_place"))
             .from(entries)
@@ -173,7 +185,9 @@ final class Absences {
             Sql.column("_time").as(Positions.TIME),
             Sql.column("_sequence").as(Positions.SEQUENCE),
             NO_SIGHTING.as(NOW),
-            WAS, LISTED, SETTLED)
+            WAS,
+            LISTED,
+            SETTLED)
         .from(ranked)
         .where(Sql.isSet(Sql.column("_place")));
   }

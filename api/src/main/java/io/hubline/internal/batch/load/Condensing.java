@@ -1,8 +1,8 @@
 package io.hubline.internal.batch.load;
 
-import io.hubline.internal.batch.stage.Ties;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.stage.Stage;
+import io.hubline.internal.batch.stage.Ties;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.sql.Sql;
@@ -34,7 +34,9 @@ final class Condensing {
           .select(vault.hash().hashdiff(table.payload()).as(Metadata.HASHDIFF))
           .from(sources.distinct(staged, StoredColumn.names(columns)).asTable("c"));
     }
-    if (load.stage().ties() == Ties.ROW_WINS && load.source().deletedKey() != null && table.is(SatelliteKind.STATUS)) {
+    if (load.stage().ties() == Ties.ROW_WINS
+        && load.source().deletedKey() != null
+        && table.is(SatelliteKind.STATUS)) {
       return keptAlive(load, table, staged);
     }
     Select<?> distinct =

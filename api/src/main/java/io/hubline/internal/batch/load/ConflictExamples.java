@@ -1,30 +1,27 @@
 package io.hubline.internal.batch.load;
 
 import io.hubline.ColumnType;
-import io.hubline.internal.model.Role;
-import io.hubline.internal.vault.StoredColumn;
-import java.util.stream.Stream;
-import org.jooq.Table;
 import io.hubline.internal.batch.stage.Profile;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.StoredColumn;
 import io.hubline.spi.JavaValues;
 import io.hubline.spi.Rows;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
+import org.jooq.Table;
 import org.jooq.impl.DSL;
 
 /**
@@ -50,14 +47,23 @@ final class ConflictExamples {
    * @param others the source columns to show after those of the roles
    */
   ConflictExamples(
-      Stage stage, Workbench bench, Table<?> rows, Condition conflicting, List<Field<?>> point, List<Role> roles, List<String> others) {
+      Stage stage,
+      Workbench bench,
+      Table<?> rows,
+      Condition conflicting,
+      List<Field<?>> point,
+      List<Role> roles,
+      List<String> others) {
     this.stage = stage;
     this.bench = bench;
     this.rows = rows;
     this.conflicting = conflicting;
     this.point = point;
     this.roles = roles;
-    this.names = Stream.concat(roles.stream().flatMap(role -> columns(role).stream()), others.stream()).distinct().toList();
+    this.names =
+        Stream.concat(roles.stream().flatMap(role -> columns(role).stream()), others.stream())
+            .distinct()
+            .toList();
   }
 
   /** Returns the examples of one table's conflicts. */
@@ -67,7 +73,9 @@ final class ConflictExamples {
             ? stage.values(satellite)
             : stage.values((Link) target);
     Condition same =
-        stage.vault().same(conflicts.columns(), name -> Objects.requireNonNull(values.get(name)), "c");
+        stage
+            .vault()
+            .same(conflicts.columns(), name -> Objects.requireNonNull(values.get(name)), "c");
     List<Role> roles = new ArrayList<>();
     List<String> others = new ArrayList<>();
     Target parent = target instanceof Satellite satellite ? satellite.parent() : target;
@@ -110,11 +118,21 @@ final class ConflictExamples {
   private String list(String suffix) {
     List<Field<?>> texts = new ArrayList<>();
     for (String name : names) {
-      texts.add(stage.vault().sql().functions().text(Stage.column(name), stage.source().column(name).type()));
+      texts.add(
+          stage
+              .vault()
+              .sql()
+              .functions()
+              .text(Stage.column(name), stage.source().column(name).type()));
     }
     List<Field<?>> numbered = Sql.numbered(texts);
     Rows found =
-        bench.query(DSL.selectDistinct(numbered).from(rows).where(conflicting).orderBy(numbered).limit(SHOWN));
+        bench.query(
+            DSL.selectDistinct(numbered)
+                .from(rows)
+                .where(conflicting)
+                .orderBy(numbered)
+                .limit(SHOWN));
     return found.values().stream()
         .map(
             row ->
@@ -146,6 +164,12 @@ final class ConflictExamples {
             .map(text -> DSL.countDistinct(text).gt(DSL.inline(1)))
             .toList();
     return !spellings.isEmpty()
-        && bench.count(Sql.select(Sql.number(1).as("_one")).from(rows).where(conflicting).groupBy(point).having(DSL.or(spellings))) > 0;
+        && bench.count(
+                Sql.select(Sql.number(1).as("_one"))
+                    .from(rows)
+                    .where(conflicting)
+                    .groupBy(point)
+                    .having(DSL.or(spellings)))
+            > 0;
   }
 }

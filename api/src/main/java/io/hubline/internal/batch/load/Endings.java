@@ -1,7 +1,6 @@
 package io.hubline.internal.batch.load;
 
 import io.hubline.internal.batch.stage.Ties;
-import org.jooq.WindowSpecification;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Satellite;
@@ -18,6 +17,7 @@ import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.Select;
 import org.jooq.Table;
+import org.jooq.WindowSpecification;
 import org.jooq.impl.DSL;
 
 /**
@@ -31,38 +31,43 @@ import org.jooq.impl.DSL;
 final class Endings {
   private static final Field<Object> RANK = Sql.column("_rank");
   private static final Field<Object> STAGED_EVENT = Sql.number(4);
- private static final Field<Object> IN_STAGE = Sql.number(3);
+  private static final Field<Object> IN_STAGE = Sql.number(3);
   private static final Field<Object> IN_SATELLITE = Sql.number(2);
   private static final Field<Object> IN_SEEN = Sql.number(1);
   private static final Field<Object> STORED_EVENT = Sql.number(0);
 
   private final Load load;
   private final Workbench bench;
- private final Vault vault;
+  private final Vault vault;
   private final Satellite satellite;
   private final TableShape table;
   private final Table<?> seen;
   private final Flags flags;
   private final List<StoredColumn> parent;
- private final List<StoredColumn> point;
+  private final List<StoredColumn> point;
   private final List<Field<?>> sighting;
 
   /** Takes the sightings that the satellite itself does not hold. */
-  Endings(Load load, Workbench bench, Satellite satellite, Table<?> seen) { this.load = load; this.bench = bench;
+  Endings(Load load, Workbench bench, Satellite satellite, Table<?> seen) {
+    this.load = load;
+    this.bench = bench;
     this.vault = load.vault();
     this.satellite = satellite;
     this.table = vault.shape(satellite.table());
     this.seen = seen;
     this.flags = new Flags(load, table);
     this.parent = table.key().subList(0, 1);
- this.point = Positions.point(table);
+    this.point = Positions.point(table);
     this.sighting = Positions.fields(Positions.sighting(table));
   }
 
-  /** Returns each parent key with the position and rank of each recent event that deletes a key in it. */
+  /**
+   * Returns each parent key with the position and rank of each recent event that deletes a key in
+   * it.
+   */
   Select<?> cuts() {
     Table<?> events = new Deletions(load, satellite).recent();
-    
+
     if (!(satellite.parent() instanceof Link link)) {
       return ranked(events);
     }
@@ -76,7 +81,12 @@ final class Endings {
               .asTable("l");
       Field<Object> deleted = Sql.column("d", holder);
       cuts.add(
-          Sql.select(Sql.column("l", link.hashKey()), Positions.TIME, Positions.SEQUENCE, Deletions.STAGED).from(links)
+          Sql.select(
+                  Sql.column("l", link.hashKey()),
+                  Positions.TIME,
+                  Positions.SEQUENCE,
+                  Deletions.STAGED)
+              .from(links)
               .join(events)
               .on(Sql.column("l", holder).eq(deleted))
               .where(vault.hash().isPresent(deleted)));
@@ -94,7 +104,8 @@ final class Endings {
   }
 
   /**
-   * Returns the staged sightings, with an absence wherever one of the {@link #cuts} ends a presence.
+   * Returns the staged sightings, with an absence wherever one of the {@link #cuts} ends a
+   * presence.
    *
    * @param own those that are rows of the batch. {@link Absences} derives the others
    */
@@ -113,15 +124,17 @@ final class Endings {
             .asTable("r");
     Table<?> winners =
         DSL.select(sighting)
-            .select(RANK, beaten, DSL.lag(Positions.HASHDIFF).over(Positions.inOrder(table)).as(before))
+            .select(
+                RANK, beaten, DSL.lag(Positions.HASHDIFF).over(Positions.inOrder(table)).as(before))
             .from(ranked)
             .where(Sql.isSet(Sql.column("_place")))
             .asTable("w");
     Table<?> ends =
-        bench.keep(DSL.select(Positions.fields(point))
-            .from(winners)
-            .where(RANK.in(STAGED_EVENT, STORED_EVENT))
-            .and(before.eq(flags.present()).or(beaten.eq(flags.present()))));
+        bench.keep(
+            DSL.select(Positions.fields(point))
+                .from(winners)
+                .where(RANK.in(STAGED_EVENT, STORED_EVENT))
+                .and(before.eq(flags.present()).or(beaten.eq(flags.present()))));
     return flags.withAbsences(new Conflicts(ends, point).without(vault, staged), ends);
   }
 

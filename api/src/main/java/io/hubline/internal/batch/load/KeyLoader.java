@@ -60,7 +60,9 @@ final class KeyLoader {
     Table<?> loaded = conflicts.<Table<?>>map(points -> points.without(vault, keys)).orElse(keys);
     return new Prepared(
         target,
-        load.profile().hasNewKeys(target) ? Optional.of(newKeys(loaded)) : Optional.empty(), List.of(), 0,
+        load.profile().hasNewKeys(target) ? Optional.of(newKeys(loaded)) : Optional.empty(),
+        List.of(),
+        0,
         // Taken from the stage itself where possible, so that a fault in condensing shows too.
         conflicts.isEmpty()
             ? new Expected(staged, Expected.Form.ANY, rows, OptionalLong.of(distinct.getAsLong()))
@@ -78,14 +80,17 @@ final class KeyLoader {
     Conflicts conflicts = new Conflicts(bench.keep(conflicts(keys)), table.key());
     if (!load.source().quarantinesConflicts()) {
       ConflictExamples examples = ConflictExamples.of(load.stage(), bench, target, conflicts);
- throw load.refusal(
+      throw load.refusal(
           "the non-historised "
               + table.name()
               + " holds one payload for each key, but "
               + count
               + " of the batch's keys conflict with another row of the batch or with a stored one,"
               + " such as "
-              + examples.keys() + "." + examples.caseAdvice() + " Add to its dependent_key what tells them apart, or set on_conflict: quarantine");
+              + examples.keys()
+              + "."
+              + examples.caseAdvice()
+              + " Add to its dependent_key what tells them apart, or set on_conflict: quarantine");
     }
     return conflicts;
   }

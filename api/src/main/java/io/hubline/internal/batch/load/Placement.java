@@ -26,7 +26,7 @@ import org.jooq.impl.DSL;
  */
 final class Placement {
   /** The inserts, in order, what they repair, and at most how many states they add. */
- record Result(List<String> inserts, Repairs repairs, long changes) {}
+  record Result(List<String> inserts, Repairs repairs, long changes) {}
 
   private final Load load;
   private final Workbench bench;
@@ -55,7 +55,8 @@ final class Placement {
     if ((stored.allOlder() && table.is(SatelliteKind.NON_HISTORIZED))
         || (simple && allChanged)
         || (simple && !stored.any() && extract.isEmpty())) {
-      return new Result(List.of(writes.all(rows)), Repairs.NONE, stored.any() ? batch.sightings() : 0);
+      return new Result(
+          List.of(writes.all(rows)), Repairs.NONE, stored.any() ? batch.sightings() : 0);
     }
     Timeline timeline =
         new Timeline(load, satellite, Condensing.sightings(load, table, rows), seen);

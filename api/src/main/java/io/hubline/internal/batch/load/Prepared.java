@@ -25,7 +25,8 @@ import java.util.Optional;
 public record Prepared(
     Target target,
     Optional<UniqueInsert> newKeys,
-    List<String> inserts, long changes,
+    List<String> inserts,
+    long changes,
     Expected expected,
     Optional<Conflicts> quarantined,
     Counts counts) {

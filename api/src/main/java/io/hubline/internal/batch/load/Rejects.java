@@ -1,11 +1,11 @@
 package io.hubline.internal.batch.load;
 
-import io.hubline.internal.batch.stage.Routing;
-import io.hubline.internal.batch.stage.Ties;
 import io.hubline.ColumnType;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.rules.RowRules;
+import io.hubline.internal.batch.stage.Routing;
 import io.hubline.internal.batch.stage.Stage;
+import io.hubline.internal.batch.stage.Ties;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Satellite;
@@ -66,9 +66,14 @@ public final class Rejects {
                       sql.literal(driven ? "missing driving key" : "missing key")));
             });
     causes.add(
-        new Cause(load.stage().feedsNothing(), sql.literal(null, ColumnType.TEXT), sql.literal("feeds no table")));
+        new Cause(
+            load.stage().feedsNothing(),
+            sql.literal(null, ColumnType.TEXT),
+            sql.literal("feeds no table")));
     if (load.profile().tied() > 0) {
-      causes.add(new Cause(load.stage().isTied(), sql.literal(tableOfTies().table()), sql.literal("conflict")));
+      causes.add(
+          new Cause(
+              load.stage().isTied(), sql.literal(tableOfTies().table()), sql.literal("conflict")));
     }
     loaders.forEach(
         loader -> loader.quarantined().ifPresent(conflicts -> add(loader.target(), conflicts)));
@@ -106,8 +111,6 @@ public final class Rejects {
             sql.literal(target.table()),
             sql.literal("conflict")));
   }
-
-  
 
   /** Returns whether the profile has counted them all, as they only lack a key. */
   public boolean areProfiled() {

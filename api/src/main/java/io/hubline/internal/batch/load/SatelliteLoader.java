@@ -84,7 +84,11 @@ final class SatelliteLoader {
     }
     Repairs repairs = all.repairs().orElse(placed.repairs());
     return prepared(
-        all.batch(), conflicts, inserts, deletes ? repairs.atLeast(placed.repairs()) : repairs, placed.changes());
+        all.batch(),
+        conflicts,
+        inserts,
+        deletes ? repairs.atLeast(placed.repairs()) : repairs,
+        placed.changes());
   }
 
   private boolean is(SatelliteKind kind) {
@@ -165,8 +169,8 @@ final class SatelliteLoader {
       return Optional.of(conflicts);
     }
     long keys = bench.count(Vault.distinct(conflicts.points(), table.key()));
- ConflictExamples examples = ConflictExamples.of(load.stage(), bench, satellite, conflicts);
- throw load.refusal(
+    ConflictExamples examples = ConflictExamples.of(load.stage(), bench, satellite, conflicts);
+    throw load.refusal(
         "conflict in "
             + table.name()
             + ": "
@@ -175,7 +179,10 @@ final class SatelliteLoader {
             + " two payloads at one position"
             + (events ? ", in the batch or stored" : "")
             + ", such as "
-            + examples.positions() + "." + examples.caseAdvice() + " The feed may have been landed twice, or be at a finer grain than the model."
+            + examples.positions()
+            + "."
+            + examples.caseAdvice()
+            + " The feed may have been landed twice, or be at a finer grain than the model."
             + " Order its states with applied_at or sequence, "
             + (satellite.parent() == null
                 ? "add to its key"
@@ -224,7 +231,11 @@ final class SatelliteLoader {
   }
 
   private Prepared prepared(
-      Condensed batch, Optional<Conflicts> conflicts, List<String> inserts, Repairs repairs, long changes) {
+      Condensed batch,
+      Optional<Conflicts> conflicts,
+      List<String> inserts,
+      Repairs repairs,
+      long changes) {
     if (repairs.late() + repairs.restated() > 0 && load.source().refusesLate()) {
       throw load.refusal(
           "%s would get %s late and %s restated rows, and source %s has on_late: refuse"
@@ -236,7 +247,8 @@ final class SatelliteLoader {
     return new Prepared(
         satellite,
         Optional.empty(),
-        List.copyOf(inserts), changes,
+        List.copyOf(inserts),
+        changes,
         new Expected(
             sightings(batch.rows()),
             batch.onePerSeries() ? form : Expected.Form.ANY,

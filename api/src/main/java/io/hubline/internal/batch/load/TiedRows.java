@@ -1,12 +1,12 @@
 package io.hubline.internal.batch.load;
 
-import org.jooq.Field;
-import java.util.List;
-import io.hubline.internal.batch.stage.Profile;
 import io.hubline.RefusedException;
-import io.hubline.internal.model.Source;
+import io.hubline.internal.batch.stage.Profile;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.Ties;
+import io.hubline.internal.model.Source;
+import java.util.List;
+import org.jooq.Field;
 
 /** Refuses a batch that has a {@link Ties tie}, unless its source quarantines conflicts. */
 public record TiedRows(Stage stage, Profile profile) {
@@ -27,7 +27,7 @@ public record TiedRows(Stage stage, Profile profile) {
             List.copyOf(Profile.required(source)));
     throw new RefusedException(
         ("Cannot load %s: conflict in column %s: in %s rows, a delete event and another row of its key have one position,"
-            + " such as %s.%s To say which came first, give source %s %s, or set on_conflict: quarantine")
+                + " such as %s.%s To say which came first, give source %s %s, or set on_conflict: quarantine")
             .formatted(
                 origin,
                 source.deletedWhen(),
@@ -35,6 +35,8 @@ public record TiedRows(Stage stage, Profile profile) {
                 examples.positions(),
                 examples.caseAdvice(),
                 source.name(),
-                source.sequenceColumns().isEmpty() ? "a sequence" : "a sequence that tells them apart"));
+                source.sequenceColumns().isEmpty()
+                    ? "a sequence"
+                    : "a sequence that tells them apart"));
   }
 }

@@ -21,10 +21,10 @@ final class ErasedRows {
   private ErasedRows() {}
 
   /**
- * Returns a stage with its erasure flags, unchanged if its source feeds nothing personal.
- *
- * @param digested the columns of the batch's fingerprint
- */
+   * Returns a stage with its erasure flags, unchanged if its source feeds nothing personal.
+   *
+   * @param digested the columns of the batch's fingerprint
+   */
   static Select<?> hide(Vault vault, Source source, Select<?> stage, List<Column> digested) {
     Map<String, List<Role>> roles = PersonalColumns.flags(source);
     if (roles.isEmpty()) {
@@ -51,9 +51,10 @@ final class ErasedRows {
     columns.forEach(column -> values.put(column, Sql.column(column)));
     values.putAll(new PersonalColumns(source).masked(columns, flags));
     // A batch that comes again after an erasure must still have the same fingerprint.
-    
+
     values.put(
-        StageColumns.ERASED_DIGEST, Sql.when(DSL.or(flags.values()), vault.hash().hashdiff(digested)));
+        StageColumns.ERASED_DIGEST,
+        Sql.when(DSL.or(flags.values()), vault.hash().hashdiff(digested)));
     List<Field<?>> fields = new ArrayList<>();
     values.forEach((name, value) -> fields.add(value.as(name)));
     return DSL.select(fields).from(rows);

@@ -18,7 +18,6 @@ import static io.hubline.internal.batch.stage.ProfileQuery.ROWS;
 import static io.hubline.internal.batch.stage.ProfileQuery.STAGED;
 import static io.hubline.internal.batch.stage.ProfileQuery.label;
 
-import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
@@ -28,6 +27,7 @@ import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.vault.SatelliteTables;
+import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.spi.Session;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -67,14 +67,14 @@ public final class Profile {
   private final Stage stage;
   private final Facts facts;
   private final Optional<List<Column>> digested;
- private final ProfileQuery query;
+  private final ProfileQuery query;
 
   /** Runs the statement. */
   Profile(Session session, Stage stage, Optional<List<Column>> digested, Facts facts) {
     this.stage = stage;
     this.facts = facts;
     this.digested = digested;
- this.query = new ProfileQuery(stage, digested);
+    this.query = new ProfileQuery(stage, digested);
     query.take(session);
   }
 
@@ -171,7 +171,7 @@ public final class Profile {
   }
 
   /** Returns how many plain delete events have some of a link's roles, but not all. */
-  long partialDeletes(Link link) {
+  public long partialDeletes(Link link) {
     return query.number(PARTIAL + label(link));
   }
 

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.stage;
 
-import java.util.Optional;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
@@ -23,6 +22,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -63,7 +63,7 @@ final class ProfileQuery {
   private final Map<String, @Nullable Object> values = new HashMap<>();
 
   /** Takes the columns of the fingerprint, if one is wanted. */
- ProfileQuery(Stage stage, Optional<List<Column>> digested) {
+  ProfileQuery(Stage stage, Optional<List<Column>> digested) {
     this.stage = stage;
     Source source = stage.source();
     HashSql hash = stage.vault().hash();
@@ -97,12 +97,13 @@ final class ProfileQuery {
         .satellites()
         .forEach(table -> aggregates.put(STAGED + label(table), Sql.countIf(stage.feeds(table))));
     source.targets().forEach(this::askStored);
-    digested.ifPresent(columns -> aggregates.put(FINGERPRINT, hash.fingerprint(rowDigest(columns))));
+    digested.ifPresent(
+        columns -> aggregates.put(FINGERPRINT, hash.fingerprint(rowDigest(columns))));
   }
 
   /** An erasure must not make a batch differ from its earlier self. */
   private Field<?> rowDigest(List<Column> columns) {
- Source source = stage.source();
+    Source source = stage.source();
     HashSql hash = stage.vault().hash();
     Field<?> digest = hash.hexHashdiff(columns);
     return source.satellites().stream().anyMatch(Routing::canBeErased)
@@ -130,8 +131,11 @@ final class ProfileQuery {
         .filter(stage::isByAbsence)
         .forEach(table -> aggregates.put(NAMED + label(table), Sql.countIf(stage.names(table))));
     if (source.deletedWhen() != null) {
-      countAccepted(DELETES, stage.isDeleted()); }
- if (stage.marksTies()) { aggregates.put(TIED, Sql.countIf(stage.isTied())); }
+      countAccepted(DELETES, stage.isDeleted());
+    }
+    if (stage.marksTies()) {
+      aggregates.put(TIED, Sql.countIf(stage.isTied()));
+    }
     if (source.deletedWhen() != null && source.deletedKey() == null) {
       for (Link link : source.links()) {
         List<Condition> present = new ArrayList<>();

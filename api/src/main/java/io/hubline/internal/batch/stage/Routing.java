@@ -79,7 +79,8 @@ public sealed interface Routing permits Stage {
 
   /** Returns whether a satellite says when its keys exist. */
   static boolean tracksPresence(Satellite satellite) {
-    return satellite.kind() == SatelliteKind.STATUS || satellite.kind() == SatelliteKind.EFFECTIVITY;
+    return satellite.kind() == SatelliteKind.STATUS
+        || satellite.kind() == SatelliteKind.EFFECTIVITY;
   }
 
   /** Leaves the delete events out, unless a table takes them. */
@@ -104,7 +105,9 @@ public sealed interface Routing permits Stage {
 
   /** Returns whether a staged row goes to a satellite. */
   default Condition feeds(Satellite satellite) {
-    return names(satellite).and(isAccepted()).and(tracksPresence(satellite) ? isUntied() : DSL.noCondition());
+    return names(satellite)
+        .and(isAccepted())
+        .and(tracksPresence(satellite) ? isUntied() : DSL.noCondition());
   }
 
   /** Returns whether a row, rejected or not, is about one of a satellite's series. */

@@ -35,11 +35,13 @@ import org.jooq.impl.DSL;
  * @param leftOut how many rows of the input the source's {@code where} kept out of the stage
  */
 public record Stage(
-    Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut, Ties ties) implements Routing {
+    Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut, Ties ties)
+    implements Routing {
   private static final String ALIAS = "stage";
 
-  public Stage(Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut) {
- this(vault, source, relation, appliedAt, leftOut, Ties.LATER_BATCH_WINS);
+  public Stage(
+      Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut) {
+    this(vault, source, relation, appliedAt, leftOut, Ties.LATER_BATCH_WINS);
   }
 
   public Table<?> table() {
@@ -98,11 +100,12 @@ public record Stage(
         source,
         DSL.select(DSL.asterisk()).from(table()).where(wanted).asTable(ALIAS),
         time,
-        andUndated ? leftOut : 0, ties);
+        andUndated ? leftOut : 0,
+        ties);
   }
 
   /** Returns a row's sequence as a satellite stores it. */
- public Field<?> sequence(Satellite satellite) {
+  public Field<?> sequence(Satellite satellite) {
     if (isByAbsence(satellite) || source.sequenceColumns().isEmpty()) {
       return Sequences.none(vault, vault.shape(satellite.table()));
     }

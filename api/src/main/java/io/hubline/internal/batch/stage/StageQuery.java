@@ -53,7 +53,8 @@ public final class StageQuery {
     StageQuery query = new StageQuery(vault, source, input);
     query.filter();
     query.treatKeys();
-    return Ties.mark(vault, source, RowRules.mark(vault, source, query.with(query.computed()), query.sets()));
+    return Ties.mark(
+        vault, source, RowRules.mark(vault, source, query.with(query.computed()), query.sets()));
   }
 
   /** Returns the query that counts the input's rows that the source's {@code where} leaves out. */

@@ -1,9 +1,9 @@
 package io.hubline.internal.batch.stage;
 
-import io.hubline.internal.model.Column;
 import io.hubline.RefusedException;
 import io.hubline.internal.input.DeleteEvents;
 import io.hubline.internal.input.Intake;
+import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
@@ -25,15 +25,22 @@ public final class Stager {
   private final Feed feed;
   private final Intake intake;
   private final Scratch scratch;
- private final List<Column> digested;
+  private final List<Column> digested;
 
   public Stager(Workspace workspace, Vault vault, Source source, Feed feed, Scratch scratch) {
- this(workspace, vault, source, feed, scratch, source.inputColumns());
- }
+    this(workspace, vault, source, feed, scratch, source.inputColumns());
+  }
 
- /** Creates a stager whose fingerprint covers only some of the input columns. */
- public Stager(Workspace workspace, Vault vault, Source source, Feed feed, Scratch scratch, List<SourceColumn> digested) {
- this.digested = digested.stream().map(column -> new Column(column.name(), column.type())).toList();
+  /** Creates a stager whose fingerprint covers only some of the input columns. */
+  public Stager(
+      Workspace workspace,
+      Vault vault,
+      Source source,
+      Feed feed,
+      Scratch scratch,
+      List<SourceColumn> digested) {
+    this.digested =
+        digested.stream().map(column -> new Column(column.name(), column.type())).toList();
     this.vault = vault;
     this.source = source;
     this.feed = feed;
@@ -50,7 +57,9 @@ public final class Stager {
       Workspace.Work input = scratch.own(feed.open(vault, source, intake, session, scratch::name));
       Table<?> stage =
           scratch.keep(
-              session, ErasedRows.hide(vault, source, StageQuery.of(vault, source, input.table()), digested));
+              session,
+              ErasedRows.hide(
+                  vault, source, StageQuery.of(vault, source, input.table()), digested));
       warnings.addAll(
           DeleteEvents.warnings(input, feed.origin(), source, stage, vault.sql(), session));
       Measures measures = new Measures(vault.sql());
@@ -78,7 +87,9 @@ public final class Stager {
     return new Stage(
         vault,
         source,
-        ErasedRows.noneOf(source, StageQuery.of(vault, source, input)).asTable("stage"), appliedAt, 0);
+        ErasedRows.noneOf(source, StageQuery.of(vault, source, input)).asTable("stage"),
+        appliedAt,
+        0);
   }
 
   private String derivedColumns() {

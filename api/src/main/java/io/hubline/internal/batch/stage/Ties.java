@@ -1,18 +1,18 @@
 package io.hubline.internal.batch.stage;
 
-import org.jooq.Condition;
-import org.jooq.impl.DSL;
-import org.jooq.Field;
-import java.util.List;
-import java.util.Objects;
-import io.hubline.internal.model.Role;
 import io.hubline.internal.batch.rules.RowRules;
-import org.jooq.Select;
+import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
-import java.util.stream.Stream;
 import io.hubline.internal.vault.Vault;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Select;
 import org.jooq.WindowSpecification;
+import org.jooq.impl.DSL;
 
 /**
  * How a stage settles a <em>tie</em>: a delete event and another row of its key at one position.

@@ -1,10 +1,10 @@
 package io.hubline.internal.vault.journal;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What two batches share if they have the same rows, in any order.
