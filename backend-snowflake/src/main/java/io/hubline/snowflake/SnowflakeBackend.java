@@ -29,7 +29,7 @@ public final class SnowflakeBackend implements Backend {
   /**
    * Returns a backend that opens its own connections to a {@code jdbc:snowflake:} URL.
    *
-   * @throws RefusedException if the URL is not Snowflake's
+   * @throws RefusedException if the URL is not Snowflake's, or has a fixed OAuth token
    */
   public static SnowflakeBackend url(String jdbcUrl) {
     return url(jdbcUrl, new Properties());
@@ -39,10 +39,21 @@ public final class SnowflakeBackend implements Backend {
    * Returns a backend that opens its own connections, with more of the driver's settings. What the
    * URL or the properties set takes the place of Hubline's default.
    *
-   * @throws RefusedException if the URL is not Snowflake's
+   * @throws RefusedException if the URL is not Snowflake's, or an OAuth token is fixed
    */
   public static SnowflakeBackend url(String jdbcUrl, Properties properties) {
-    JdbcLogin login = new JdbcLogin(SnowflakeLogin.DRIVER, jdbcUrl, properties);
+    JdbcLogin login = SnowflakeLogin.of(jdbcUrl, properties);
+    return new SnowflakeBackend(() -> SnowflakeEngine.open(login));
+  }
+
+  /**
+   * Returns a backend that logs in with OAuth.
+   *
+   * @param accessTokens gives a token that is valid now. It is called for each login, on any thread
+   * @throws RefusedException if the URL is not Snowflake's, or has a token of its own
+   */
+  public static SnowflakeBackend oauth(String jdbcUrl, Supplier<String> accessTokens) {
+    JdbcLogin login = SnowflakeLogin.oauth(jdbcUrl, new Properties(), accessTokens);
     return new SnowflakeBackend(() -> SnowflakeEngine.open(login));
   }
 
@@ -60,7 +71,7 @@ public final class SnowflakeBackend implements Backend {
 
   /**
    * Returns a backend on a service's own connections. Hubline never closes the data source, and
-   * gives each connection back with the settings that it came with.
+   * gives each connection back with the settings that it came with. Opening refuses a pool unless the account's {@code READ_CONSISTENCY_MODE} is {@code GLOBAL}.
    */
   public static SnowflakeBackend of(DataSource connections) {
     Objects.requireNonNull(connections, "connections");

@@ -11,6 +11,9 @@ import java.util.TreeMap;
  * version of a table is the row id that it ends before. The account's monitor guards the history.
  */
 final class Relation {
+  /** Whether the role has no privilege on it, so that no listing shows it. */
+  volatile boolean hidden;
+
   /** A row that a commit updated or deleted. */
   record Removal(long version, long row, boolean isUpdate) {}
 

@@ -110,6 +110,11 @@ public final class StandIn implements AutoCloseable {
         table.schema().name().toUpperCase(Locale.ROOT), table.name().toUpperCase(Locale.ROOT));
   }
 
+  /** Leaves a table out of every listing, as if it were another role's. */
+  public void hide(TableName table) {
+    account.table(stored(table)).hidden = true;
+  }
+
   public void setKind(TableName table, TableKind kind) {
     account.table(stored(table)).kind = kind;
   }

@@ -66,8 +66,7 @@ public final class JdbcConnections implements ConnectionSource, AutoCloseable {
     }
   }
 
-  /** Returns connections that are each opened when taken, and closed when given back. */
-  public static JdbcConnections unpooled(String engine, Secrets secrets, Opener opener) {
+  static JdbcConnections unpooled(String engine, Secrets secrets, Opener opener) {
     return new JdbcConnections(engine, new OpenerDataSource(opener, secrets), secrets, null);
   }
 

@@ -1,5 +1,6 @@
 package io.hubline.snowflake.internal.engine;
 
+import java.util.stream.Collectors;
 import io.hubline.EngineException;
 import io.hubline.snowflake.internal.dialect.SnowflakeDialect;
 import io.hubline.spi.Session;
@@ -24,8 +25,8 @@ final class SessionParameters {
       return () -> {};
     }
     SnowflakeSession own = session.unwrap(SnowflakeSession.class);
-    own.restore(set(name, value));
-    return () -> own.restore(set(name, before));
+    own.restore(set(Map.of(name, value)));
+    return () -> own.restore(set(Map.of(name, before)));
   }
 
   private String usual(Session session, String name) {
@@ -41,10 +42,14 @@ final class SessionParameters {
     return value;
   }
 
-  private static String set(String name, String value) {
-    return "alter session set "
-        + name
-        + " = "
-        + (value.matches("[0-9]+") ? value : SnowflakeDialect.INSTANCE.syntax().literal(value));
+  /** Returns the statement that sets some parameters. */
+  static String set(Map<String, String> parameters) {
+    return parameters.entrySet().stream()
+        .map(parameter -> parameter.getKey() + " = " + literal(parameter.getValue()))
+        .collect(Collectors.joining(" ", "alter session set ", ""));
+  }
+
+  private static String literal(String value) {
+    return value.matches("[0-9]+|true|false") ? value : SnowflakeDialect.INSTANCE.syntax().literal(value);
   }
 }

@@ -1,5 +1,7 @@
 package io.hubline.snowflake.internal.engine;
 
+import io.hubline.support.jdbc.ConnectionSource;
+import io.hubline.RefusedException;
 import io.hubline.EngineException;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
@@ -20,19 +22,24 @@ import org.slf4j.LoggerFactory;
 
 /** An open Snowflake backend. */
 public final class SnowflakeEngine implements Engine {
-  private static final Logger LOG = LoggerFactory.getLogger(SnowflakeEngine.class);
   private static final String CONSISTENCY = "READ_CONSISTENCY_MODE";
 
   /** Well within the five idle minutes after which Snowflake takes a lock from its holder. */
   private static final Duration HEARTBEAT = Duration.ofSeconds(30);
 
-  private final JdbcConnections connections;
+  private final ConnectionSource connections;
+  private final Runnable disconnect;
   private final SessionParameters parameters = new SessionParameters();
   private final SnowflakeCatalog catalog = new SnowflakeCatalog();
   private final SnowflakeLocks locks;
 
   SnowflakeEngine(JdbcConnections connections, Duration heartbeat, boolean staleReads) {
+    this(connections, connections::close, heartbeat, staleReads);
+  }
+
+  private SnowflakeEngine(ConnectionSource connections, Runnable disconnect, Duration heartbeat, boolean staleReads) {
     this.connections = connections;
+    this.disconnect = disconnect;
     this.locks =
         new SnowflakeLocks(
             () -> new SnowflakeSession(connections), parameters, heartbeat, staleReads);
@@ -50,21 +57,23 @@ public final class SnowflakeEngine implements Engine {
         : new SnowflakeEngine(unpooled, HEARTBEAT, true);
   }
 
-  /**
-   * Returns an engine on a user's connections, of which Hubline cannot know when they logged in.
-   */
+  /** Returns an engine on a user's connections, which may be pooled only as Hubline's own are. */
   public static Engine open(DataSource source) {
-    JdbcConnections borrowed = JdbcConnections.borrowed(SnowflakeLogin.DRIVER.engine(), source);
+    SnowflakeLogin.requireNoFixedToken(source);
+    BorrowedConnections borrowed = new BorrowedConnections(source);
     boolean consistent = isConsistent(borrowed);
-    if (!consistent) {
-      LOG.warn(
-          "A pooled Snowflake session may miss what another has just committed. Use a data source that does not pool, or SnowflakeBackend.url, or have an administrator run: alter account set {} = 'GLOBAL'",
-          CONSISTENCY);
+    if (!consistent && borrowed.arePooled()) {
+      throw new RefusedException(
+          "Cannot use the data source for Snowflake: it pools its connections, and a pooled session"
+              + " may miss what another has just committed. Use a data source that does not pool,"
+              + " or SnowflakeBackend.url, or have an administrator run: alter account set "
+              + CONSISTENCY
+              + " = 'GLOBAL'");
     }
-    return new SnowflakeEngine(borrowed, HEARTBEAT, !consistent);
+    return new SnowflakeEngine(borrowed, () -> {}, HEARTBEAT, !consistent);
   }
 
-  private static boolean isConsistent(JdbcConnections connections) {
+  private static boolean isConsistent(ConnectionSource connections) {
     try (Session session = new SnowflakeSession(connections)) {
       return ShowRow.of(session, "show parameters like '" + CONSISTENCY + "' in account").stream()
           .anyMatch(parameter -> parameter.text("value").equalsIgnoreCase("GLOBAL"));
@@ -120,8 +129,10 @@ public final class SnowflakeEngine implements Engine {
 
   @Override
   public void close() {
-    try (connections) {
+    try {
       locks.close();
+    } finally {
+      disconnect.run();
     }
   }
 }

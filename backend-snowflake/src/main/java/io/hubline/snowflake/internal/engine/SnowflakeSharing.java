@@ -86,6 +86,15 @@ final class SnowflakeSharing implements Sharing {
     }
   }
 
+  /**
+   * {@code SHOW} leaves out what the role has no privilege on, and no statement lists every kind of
+   * object.
+   */
+  @Override
+  public boolean dropsHiddenObjects() {
+    return true;
+  }
+
   /** {@code DROP SCHEMA} takes the contents along even with {@code RESTRICT}, so look first. */
   @Override
   public boolean dropSchemaIfEmpty(Session session, SchemaName schema) {

@@ -1,5 +1,9 @@
 package io.hubline.snowflake.internal.engine;
 
+import io.hubline.spi.SchemaName;
+import io.hubline.EnvironmentRequest;
+import io.hubline.Model;
+import io.hubline.Hubline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hubline.snowflake.standin.OnStandIn;
@@ -52,5 +56,31 @@ class SharingTest extends OnStandIn {
     assertThat(engine.catalog().exists(session, VAULT)).isFalse();
     sharing.releaseVault(session, VAULT);
     assertThat(sharing.dropSchemaIfEmpty(session, VAULT)).isTrue();
+  }
+
+  @Test
+  void anEnvironmentIsDroppedWithoutWhatItsRoleCannotSeeAndItsNameCanBeUsedAgain() {
+    Model model = Model.parse(
+            """
+            vault: shop
+            hubs:
+              customer: {key: [id]}
+            sources:
+              crm: {columns: {id: text}, keys: {customer: [id]}}
+            """);
+    SchemaName own = SchemaName.of("shop_pr1");
+    try (Hubline hubline = Hubline.open(model, backend())) {
+      hubline.deploy();
+      hubline.environments().create(EnvironmentRequest.named("pr1"));
+      execute("create table shop_pr1.theirs as select 1 as id");
+      standIn.hide(own.table("theirs"));
+
+      assertThat(hubline.environments().drop("pr1").warnings()).isEmpty();
+
+      assertThat(engine.catalog().list(session, own)).isEmpty();
+      assertThat(column("select id from shop_pr1.theirs")).containsExactly("1");
+      hubline.environments().create(EnvironmentRequest.named("pr1"));
+      assertThat(engine.catalog().list(session, own)).containsKey("hub_customer");
+    }
   }
 }
