@@ -55,12 +55,12 @@ public final class DatabricksBackend implements Backend {
 
   /**
    * Returns a backend on your own data source, which Hubline never closes. A connection is taken
-   * for each step, so the data source should pool them.
+   * for each step, so the data source should pool them. Opening refuses one whose sessions are not in ANSI mode.
    */
   public static DatabricksBackend of(DataSource source) {
     Objects.requireNonNull(source, "source");
     return new DatabricksBackend(
-        () -> JdbcConnections.borrowed(DatabricksLogin.DRIVER.engine(), source),
+        () -> DatabricksLogin.borrow(source),
         DEFAULT_LOCK_LEASE);
   }
 

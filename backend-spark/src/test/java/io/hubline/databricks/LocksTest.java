@@ -163,4 +163,23 @@ class LocksTest extends StandInTest {
     assertThatThrownBy(stalled::get).hasMessageContaining("METADATA_CHANGED");
     assertThat(column("select id from $.sat")).isEmpty();
   }
+
+  @Test
+  void anInsertThatLeavesTheQueueAfterItsLockHasPassedOnFails() {
+    backend.dialect().ddl().prepareVault(schema).forEach(session::execute);
+    execute("create table $.sat (id bigint)");
+    String insert = "insert into `" + schema + "`.`sat` (`id`) select id from range(1)";
+    try (Locks.Lease dead = engine.locks().acquire(schema, "source_a", LONG)) {
+      String queued = dead.guarded(insert);
+      execute("update $.hubline_locks set expires_at = timestamp '2000-01-01'");
+
+      try (Locks.Lease next = engine.locks().acquire(schema, "source_a", LONG)) {
+        engine.locks().fence(session, List.of(schema.table("sat")), LONG);
+        assertThatThrownBy(() -> session.execute(queued))
+            .hasMessageContaining("Lost the lock " + schema + ".source_a");
+        session.execute(next.guarded(insert));
+      }
+    }
+    assertThat(column("select id from $.sat")).containsExactly(0L);
+  }
 }

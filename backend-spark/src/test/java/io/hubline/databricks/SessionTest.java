@@ -223,4 +223,20 @@ class SessionTest extends StandInTest {
     assertThatThrownBy(() -> execute("insert into $.t values (7)"))
         .hasMessageContaining("unavailable");
   }
+
+  @Test
+  void aDataSourceOutOfAnsiModeIsRefused() {
+    Warehouse.get().spark().conf().set("spark.sql.ansi.enabled", false);
+    try (HikariDataSource pool = new HikariDataSource()) {
+      pool.setJdbcUrl(url());
+      pool.setDriverClassName("com.databricks.client.jdbc.Driver");
+      pool.setMaximumPoolSize(1);
+
+      assertThatThrownBy(DatabricksBackend.of(pool)::open)
+          .isInstanceOf(RefusedException.class)
+          .hasMessageContaining("ansi_mode=true");
+    } finally {
+      Warehouse.get().spark().conf().set("spark.sql.ansi.enabled", true);
+    }
+  }
 }

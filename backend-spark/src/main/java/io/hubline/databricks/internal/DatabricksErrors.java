@@ -41,6 +41,9 @@ final class DatabricksErrors {
               + "|DELTA_TRUNCATED_TRANSACTION_LOG|DELTA_MISSING_FILES_UNEXPECTED_VERSION"
               + "|DELTA_VERSIONS_NOT_CONTIGUOUS|Cannot time travel");
 
+  private static final Pattern HIDDEN_BY_POLICY =
+      Pattern.compile("\\[\\w*(COLUMN_MASK|ROW_LEVEL_SECURITY)\\w*_FEATURE_NOT_SUPPORTED");
+
   private DatabricksErrors() {}
 
   /** Returns the server's reason, without the statement's text. */
@@ -87,6 +90,11 @@ final class DatabricksErrors {
   /** Returns whether a table's earlier versions or changes can no longer be read. */
   static boolean isPastGone(EngineException failure) {
     return says(failure, PAST_IS_GONE);
+  }
+
+  /** Returns whether a table's past is closed to all, as it has a column mask or a row filter. */
+  static boolean isHiddenByPolicy(EngineException failure) {
+    return says(failure, HIDDEN_BY_POLICY);
   }
 
   static boolean says(Exception failure, Pattern words) {

@@ -1,5 +1,10 @@
 package io.hubline.databricks.internal;
 
+import javax.sql.DataSource;
+import io.hubline.support.jdbc.JdbcConnections;
+import io.hubline.spi.StatementException;
+import io.hubline.spi.Session;
+import io.hubline.RefusedException;
 import io.hubline.support.jdbc.JdbcLogin;
 import java.util.Map;
 
@@ -29,4 +34,17 @@ public final class DatabricksLogin {
           DEFAULTS);
 
   private DatabricksLogin() {}
+
+  /** Returns the connections of a user's data source, if they are in ANSI mode. */
+  public static JdbcConnections borrow(DataSource source) {
+    JdbcConnections connections = JdbcConnections.borrowed(DRIVER.engine(), source);
+    try (Session session = new DatabricksSession(connections)) {
+      session.query("select cast('in ANSI mode this fails' as int) as probe");
+    } catch (StatementException inAnsiMode) {
+      return connections;
+    }
+    throw new RefusedException(
+        "Cannot use the data source for Databricks: ANSI mode is off, so a value that does not fit"
+            + " its type would be loaded as NULL. Add ansi_mode=true to its URL");
+  }
 }

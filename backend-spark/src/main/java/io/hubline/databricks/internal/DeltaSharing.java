@@ -1,5 +1,6 @@
 package io.hubline.databricks.internal;
 
+import io.hubline.RefusedException;
 import io.hubline.EngineException;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
@@ -22,10 +23,21 @@ record DeltaSharing(DeltaLog log, DeltaDdl ddl) implements Sharing {
 
   @Override
   public List<String> cloneTable(Session session, TableName source, TableName target) {
-    boolean possible =
-        log.detail(session, source).filter(detail -> !detail.isEnabled(CLONE_MARK)).isPresent()
-            && isPlainManaged(session, source)
-            && !log.wasCloned(session, source);
+    List<List<@Nullable Object>> facts = facts(session, source);
+    if (facts.stream().anyMatch(row -> ACCESS_RULE.matcher(String.valueOf(row.get(0))).matches())) {
+      throw masked(source);
+    }
+    boolean possible;
+    try {
+      // The history is asked first, as it also shows a policy that the table inherits.
+      possible =
+          log.detail(session, source)
+                  .filter(detail -> !log.wasCloned(session, source) && !detail.isEnabled(CLONE_MARK))
+                  .isPresent()
+              && isManaged(facts);
+    } catch (EngineException e) {
+      throw DatabricksErrors.isHiddenByPolicy(e) ? masked(source) : e;
+    }
     if (!possible) {
       return List.of();
     }
@@ -34,15 +46,23 @@ record DeltaSharing(DeltaLog log, DeltaDdl ddl) implements Sharing {
             .formatted(name(target), name(source), ddl.properties(Map.of(CLONE_MARK, "true"))));
   }
 
-  /** A clone of an external table needs a location, and one with access rules cannot be made. */
-  private boolean isPlainManaged(Session session, TableName table) {
-    List<List<@Nullable Object>> facts =
-        session.query("describe table extended " + name(table)).values().stream()
-            .dropWhile(row -> row.get(1) instanceof String type && !type.isEmpty())
-            .toList();
-    return facts.stream().anyMatch(row -> "Type".equals(row.get(0)) && "MANAGED".equals(row.get(1)))
-        && facts.stream()
-            .noneMatch(row -> ACCESS_RULE.matcher(String.valueOf(row.get(0))).matches());
+  private List<List<@Nullable Object>> facts(Session session, TableName table) {
+    return session.query("describe table extended " + name(table)).values().stream()
+        .dropWhile(row -> row.get(1) instanceof String type && !type.isEmpty())
+        .toList();
+  }
+
+  /** A clone of an external table needs a location. */
+  private static boolean isManaged(List<List<@Nullable Object>> facts) {
+    return facts.stream().anyMatch(row -> "Type".equals(row.get(0)) && "MANAGED".equals(row.get(1)));
+  }
+
+  private static RefusedException masked(TableName table) {
+    return new RefusedException(
+        "Cannot give an environment the rows of "
+            + table
+            + ": a table with a column mask or a row filter has no clones or versions, and a copy"
+            + " would lack that protection. Base the environment on one without such tables");
   }
 
   @Override

@@ -31,6 +31,17 @@ record DeltaStreams(DeltaLog log, ChangeFeed feed, DeltaDdl ddl) implements Chan
 
   @Override
   public Changes open(Session session, StreamName stream, @Nullable String offset) {
+    try {
+      return follow(session, stream, offset);
+    } catch (EngineException e) {
+      if (DatabricksErrors.isHiddenByPolicy(e)) {
+        return MaskedTable.open(stream, offset);
+      }
+      throw e;
+    }
+  }
+
+  private Changes follow(Session session, StreamName stream, @Nullable String offset) {
     TableName table = stream.table();
     // The id is read first. If the table is replaced in between, the next read notices.
     DeltaLog.Detail detail =
@@ -74,7 +85,15 @@ record DeltaStreams(DeltaLog log, ChangeFeed feed, DeltaDdl ddl) implements Chan
             new DeltaLog.Since(
                 stream.table(), Objects.requireNonNull(starts.get(stream)).version());
     List<DeltaLog.Since> tables = starts.keySet().stream().map(since).distinct().toList();
-    List<Commits> histories = tables.isEmpty() ? List.of() : log.commits(session, tables);
+    List<Commits> histories;
+    try {
+      histories = tables.isEmpty() ? List.of() : log.commits(session, tables);
+    } catch (EngineException e) {
+      if (DatabricksErrors.isHiddenByPolicy(e)) {
+        return ChangeStreams.super.openAll(session, offsets);
+      }
+      throw e;
+    }
     Map<StreamName, Changes> opened = new HashMap<>();
     starts.forEach(
         (stream, start) -> {

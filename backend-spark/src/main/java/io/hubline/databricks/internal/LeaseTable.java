@@ -1,5 +1,7 @@
 package io.hubline.databricks.internal;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import io.hubline.spi.Rows;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
@@ -24,6 +26,9 @@ final class LeaseTable implements LeaseStore {
 
   private static final int MAX_FORMER_HOLDERS = 20;
 
+  private static final Pattern INSERT_TARGET =
+      Pattern.compile("insert into (?:`[^`]*+`|\\.)++ \\((?:`[^`]*+`|, )++\\) ");
+
   private final Supplier<Session> sessions;
   private final Syntax syntax;
 
@@ -42,9 +47,29 @@ final class LeaseTable implements LeaseStore {
 
   @Override
   public boolean renew(Claim claim, Duration term) {
-    String own = "holder = " + syntax.literal(claim.holder()) + " and " + LIVE;
-    return claimIf(
-        claim, term, "exists (" + holders(claim.schema(), claim.name()) + " having " + own + ")");
+    return claimIf(claim, term, "exists (" + ifLive(claim) + ")");
+  }
+
+  /**
+   * A statement may wait in the warehouse's queue for longer than a term. It fails rather than
+   * insert nothing, which a holder that is still running would take for success.
+   */
+  @Override
+  public String guarded(Claim claim, String insert) {
+    Matcher target = INSERT_TARGET.matcher(insert);
+    if (!target.lookingAt()) {
+      throw new IllegalArgumentException("An insert must quote its table and list its columns");
+    }
+    String lost = "Lost the lock " + claim.schema().table(claim.name()) + " before an insert began";
+    return "%sselect * from (%s) where (select assert_true(count(*) > 0, %s) is null from (%s))"
+        .formatted(
+            target.group(), insert.substring(target.end()), syntax.literal(lost), ifLive(claim));
+  }
+
+  /** Returns a query that has a row while a claim holds its lock. */
+  private String ifLive(Claim claim) {
+    return "%s having holder = %s and %s"
+        .formatted(holders(claim.schema(), claim.name()), syntax.literal(claim.holder()), LIVE);
   }
 
   private boolean claimIf(Claim claim, Duration term, String condition) {

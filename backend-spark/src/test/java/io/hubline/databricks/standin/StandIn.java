@@ -215,4 +215,17 @@ public final class StandIn implements AutoCloseable {
     server.stop(0);
     threads.shutdown();
   }
+
+  /** Refuses the history and the versions of a table, as a column mask on it does. */
+  public void maskColumnOf(String table) {
+    Pattern past =
+        Pattern.compile(
+            "(?i)(describe history |table_changes\\(')\\S*`%1$s`|`%1$s` version as of".formatted(table));
+    refuse(
+        sql -> past.matcher(sql).find(),
+        "0A000",
+        "[COLUMN_MASKS_FEATURE_NOT_SUPPORTED.DESCRIBE_HISTORY] Column mask policies for "
+            + table
+            + " are not supported");
+  }
 }
