@@ -71,7 +71,8 @@ public final class SnowflakeBackend implements Backend {
 
   /**
    * Returns a backend on a service's own connections. Hubline never closes the data source, and
-   * gives each connection back with the settings that it came with. Opening refuses a pool unless the account's {@code READ_CONSISTENCY_MODE} is {@code GLOBAL}.
+   * gives each connection back with the settings that it came with. Opening refuses a pool unless
+   * the account's {@code READ_CONSISTENCY_MODE} is {@code GLOBAL}.
    */
   public static SnowflakeBackend of(DataSource connections) {
     Objects.requireNonNull(connections, "connections");

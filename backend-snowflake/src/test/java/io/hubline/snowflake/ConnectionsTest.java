@@ -1,29 +1,27 @@
 package io.hubline.snowflake;
 
-import io.hubline.support.jdbc.JdbcSession;
-import static org.assertj.core.api.Assertions.catchThrowable;
-import java.util.List;
-import io.hubline.spi.Session;
-import io.hubline.spi.Engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.hubline.spi.Backend;
 import io.hubline.Hubline;
 import io.hubline.LoadReport;
-import io.hubline.RefusedException;
 import io.hubline.Model;
+import io.hubline.RefusedException;
 import io.hubline.snowflake.standin.Isolation;
 import io.hubline.snowflake.standin.OnStandIn;
+import io.hubline.spi.Backend;
+import io.hubline.spi.Engine;
+import io.hubline.spi.Session;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -65,7 +63,9 @@ class ConnectionsTest extends OnStandIn {
       assertThat(reader.query("select id from vault.hub_customer where id is not null").values())
           .containsExactly(List.of("K1"));
       assertThat(
-              reader.query("select tier from vault.sat_crm where tier is not null order by load_ts").values())
+              reader
+                  .query("select tier from vault.sat_crm where tier is not null order by load_ts")
+                  .values())
           .containsExactly(List.of("A"), List.of("B"));
     }
   }

@@ -55,13 +55,12 @@ public final class DatabricksBackend implements Backend {
 
   /**
    * Returns a backend on your own data source, which Hubline never closes. A connection is taken
-   * for each step, so the data source should pool them. Opening refuses one whose sessions are not in ANSI mode.
+   * for each step, so the data source should pool them. Opening refuses one whose sessions are not
+   * in ANSI mode.
    */
   public static DatabricksBackend of(DataSource source) {
     Objects.requireNonNull(source, "source");
-    return new DatabricksBackend(
-        () -> DatabricksLogin.borrow(source),
-        DEFAULT_LOCK_LEASE);
+    return new DatabricksBackend(() -> DatabricksLogin.borrow(source), DEFAULT_LOCK_LEASE);
   }
 
   /**

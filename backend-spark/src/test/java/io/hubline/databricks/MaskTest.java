@@ -66,7 +66,10 @@ class MaskTest extends StandInTest {
     server.maskColumnOf("t");
 
     assertThatThrownBy(
-            () -> engine.streams().open(session, new StreamName(schema.table("s"), table, true), null))
+            () ->
+                engine
+                    .streams()
+                    .open(session, new StreamName(schema.table("s"), table, true), null))
         .isInstanceOf(RefusedException.class)
         .hasMessageContainingAll(schema + ".t", "column mask");
     assertThatThrownBy(() -> engine.sharing().cloneTable(session, table, schema.table("copy")))

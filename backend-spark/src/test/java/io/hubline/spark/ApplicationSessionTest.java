@@ -12,6 +12,7 @@ import io.hubline.spi.Changes;
 import io.hubline.spi.Engine;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
+import io.hubline.spi.StatementException;
 import io.hubline.spi.StreamName;
 import io.hubline.spi.TableName;
 import java.util.List;
@@ -117,5 +118,40 @@ class ApplicationSessionTest extends OnSpark {
     assertThat(query("show tblproperties $s.hubline_locks"))
         .as("in a local warehouse")
         .contains(property + " | true");
+  }
+
+  @Test
+  void aSessionOutOfAnsiModeIsRefusedWhenItOpensAndAtEachLoad() {
+    Model model = Shop.model(schema.name());
+    try (Hubline hubline = Hubline.open(model, SparkBackend.of(spark, "local"))) {
+      hubline.deploy();
+      spark.conf().set("spark.sql.ansi.enabled", "false");
+
+      assertThatThrownBy(() -> hubline.load("web", Shop.orders(0, 1)))
+          .isInstanceOf(RefusedException.class)
+          .hasMessageContaining("spark.sql.ansi.enabled");
+    }
+    assertThatThrownBy(() -> SparkBackend.of(spark).open())
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("spark.sql.ansi.enabled");
+  }
+
+  @Test
+  void aCachingCatalogDoesNotHideACommitFromAUsersQueryOrView() {
+    execute("create table $s.t as select 1 as id", "create view $s.v as select id from $s.t");
+    String count = "select count(*) from " + schema.name();
+    try (Engine borrowed = SparkBackend.of(spark).open();
+        Session reader = borrowed.session()) {
+      assertThat(lines(reader.run(count + ".t").orElseThrow())).containsExactly("1");
+      execute("insert into $s.t values (2)");
+      assertThat(lines(reader.run(count + ".t").orElseThrow())).containsExactly("2");
+
+      execute("insert into $s.t values (3)");
+      reader.describe(count + ".v"); // As a load does before it stages a source's query.
+      assertThat(lines(reader.query(count + ".v"))).containsExactly("3");
+      assertThatThrownBy(() -> reader.run("select from from"))
+          .isInstanceOf(StatementException.class)
+          .hasMessageNotContaining("explain");
+    }
   }
 }

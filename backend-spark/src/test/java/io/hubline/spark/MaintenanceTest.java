@@ -8,6 +8,7 @@ import io.hubline.spi.Sharing;
 import io.hubline.spi.StreamName;
 import io.hubline.spi.TableName;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,8 @@ class MaintenanceTest extends OnSpark {
   void upkeepKeepsWhatAPinATagAndAStreamNeedAndCompactsTheRest() {
     TableName table = schema.table("t");
     StreamName stream = new StreamName(schema.table("s"), table, false);
-    execute("create table $s.t as select 1 as id");
+    execute(
+        "create table $s.t tblproperties ('history.expire.max-snapshot-age-ms' = '1') as select 1 as id");
     Sharing.Snapshot pin = engine.sharing().pin(session, table, List.of("id")).orElseThrow();
     execute(
         "insert into $s.t values (2)",
@@ -61,5 +63,38 @@ class MaintenanceTest extends OnSpark {
         .singleElement()
         .asString()
         .contains("to the catalog");
+  }
+
+  @Test
+  void upkeepKeepsWhatTheRetentionOfTheTableAndOfEachBranchAsksFor() {
+    execute("create table $s.t as select 1 as id");
+    List<String> ids = new ArrayList<>(List.of(newestSnapshot("t")));
+    for (int id = 2; id <= 4; id++) {
+      execute("insert into $s.t values (" + id + ")");
+      ids.add(newestSnapshot("t"));
+    }
+    execute(
+        "alter table $s.t create branch audit as of version "
+            + ids.get(1)
+            + " with snapshot retention 1 days");
+    assertThat(keptByUpkeep()).as("for five days by default").isEqualTo(ids);
+
+    execute(
+        "alter table $s.t set tblproperties ('history.expire.max-snapshot-age-ms' = '1',"
+            + " 'history.expire.min-snapshots-to-keep' = '3')");
+    assertThat(keptByUpkeep()).as("by the branch's age and the table's count").isEqualTo(ids);
+
+    execute(
+        "alter table $s.t drop branch audit",
+        "alter table $s.t create branch audit as of version "
+            + ids.get(1)
+            + " with snapshot retention 2 snapshots",
+        "alter table $s.t unset tblproperties ('history.expire.min-snapshots-to-keep')");
+    assertThat(keptByUpkeep()).containsExactly(ids.get(0), ids.get(1), ids.get(3));
+  }
+
+  private List<String> keptByUpkeep() {
+    engine.upkeep().maintain(session, schema.table("t"), Set.of());
+    return query("select snapshot_id from $s.t.snapshots order by committed_at");
   }
 }

@@ -77,7 +77,8 @@ final class Listings {
 
   private Reply inSchema(String kind, String schema) {
     Stream<Relation> relations =
-        account.relations.values().stream().filter(r -> r.name.schema().equals(schema) && !r.hidden);
+        account.relations.values().stream()
+            .filter(r -> r.name.schema().equals(schema) && !r.hidden);
     return switch (kind) {
       case "OBJECTS" ->
           named(List.of("kind"), relations.map(r -> row(r, r.isView ? "VIEW" : "TABLE")));

@@ -1,12 +1,12 @@
 package io.hubline.databricks.internal;
 
-import javax.sql.DataSource;
-import io.hubline.support.jdbc.JdbcConnections;
-import io.hubline.spi.StatementException;
-import io.hubline.spi.Session;
 import io.hubline.RefusedException;
+import io.hubline.spi.Session;
+import io.hubline.spi.StatementException;
+import io.hubline.support.jdbc.JdbcConnections;
 import io.hubline.support.jdbc.JdbcLogin;
 import java.util.Map;
+import javax.sql.DataSource;
 
 /** Databricks' driver, and the settings that Hubline gives it. */
 public final class DatabricksLogin {

@@ -1,7 +1,7 @@
 package io.hubline.databricks.internal;
 
-import io.hubline.RefusedException;
 import io.hubline.EngineException;
+import io.hubline.RefusedException;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
@@ -32,7 +32,8 @@ record DeltaSharing(DeltaLog log, DeltaDdl ddl) implements Sharing {
       // The history is asked first, as it also shows a policy that the table inherits.
       possible =
           log.detail(session, source)
-                  .filter(detail -> !log.wasCloned(session, source) && !detail.isEnabled(CLONE_MARK))
+                  .filter(
+                      detail -> !log.wasCloned(session, source) && !detail.isEnabled(CLONE_MARK))
                   .isPresent()
               && isManaged(facts);
     } catch (EngineException e) {
@@ -54,7 +55,8 @@ record DeltaSharing(DeltaLog log, DeltaDdl ddl) implements Sharing {
 
   /** A clone of an external table needs a location. */
   private static boolean isManaged(List<List<@Nullable Object>> facts) {
-    return facts.stream().anyMatch(row -> "Type".equals(row.get(0)) && "MANAGED".equals(row.get(1)));
+    return facts.stream()
+        .anyMatch(row -> "Type".equals(row.get(0)) && "MANAGED".equals(row.get(1)));
   }
 
   private static RefusedException masked(TableName table) {

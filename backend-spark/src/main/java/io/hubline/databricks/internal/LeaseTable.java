@@ -1,7 +1,5 @@
 package io.hubline.databricks.internal;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import io.hubline.spi.Rows;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
@@ -10,6 +8,8 @@ import io.hubline.support.LeaseStore;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**

@@ -220,7 +220,8 @@ public final class StandIn implements AutoCloseable {
   public void maskColumnOf(String table) {
     Pattern past =
         Pattern.compile(
-            "(?i)(describe history |table_changes\\(')\\S*`%1$s`|`%1$s` version as of".formatted(table));
+            "(?i)(describe history |table_changes\\(')\\S*`%1$s`|`%1$s` version as of"
+                .formatted(table));
     refuse(
         sql -> past.matcher(sql).find(),
         "0A000",

@@ -1,11 +1,11 @@
 package io.hubline.snowflake.internal.engine;
 
-import java.util.stream.Collectors;
 import io.hubline.EngineException;
 import io.hubline.snowflake.internal.dialect.SnowflakeDialect;
 import io.hubline.spi.Session;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** Changes a session parameter for a while, and puts the connections' own value back. */
 final class SessionParameters {
@@ -50,6 +50,8 @@ final class SessionParameters {
   }
 
   private static String literal(String value) {
-    return value.matches("[0-9]+|true|false") ? value : SnowflakeDialect.INSTANCE.syntax().literal(value);
+    return value.matches("[0-9]+|true|false")
+        ? value
+        : SnowflakeDialect.INSTANCE.syntax().literal(value);
   }
 }

@@ -1,8 +1,7 @@
 package io.hubline.snowflake.internal.engine;
 
-import io.hubline.support.jdbc.ConnectionSource;
-import io.hubline.RefusedException;
 import io.hubline.EngineException;
+import io.hubline.RefusedException;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Engine;
@@ -12,13 +11,12 @@ import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
 import io.hubline.spi.Upkeep;
 import io.hubline.spi.Workspace;
+import io.hubline.support.jdbc.ConnectionSource;
 import io.hubline.support.jdbc.JdbcConnections;
 import io.hubline.support.jdbc.JdbcLogin;
 import io.hubline.support.jdbc.SqlStates;
 import java.time.Duration;
 import javax.sql.DataSource;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** An open Snowflake backend. */
 public final class SnowflakeEngine implements Engine {
@@ -37,7 +35,8 @@ public final class SnowflakeEngine implements Engine {
     this(connections, connections::close, heartbeat, staleReads);
   }
 
-  private SnowflakeEngine(ConnectionSource connections, Runnable disconnect, Duration heartbeat, boolean staleReads) {
+  private SnowflakeEngine(
+      ConnectionSource connections, Runnable disconnect, Duration heartbeat, boolean staleReads) {
     this.connections = connections;
     this.disconnect = disconnect;
     this.locks =

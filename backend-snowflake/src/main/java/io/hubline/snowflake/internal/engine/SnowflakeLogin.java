@@ -1,21 +1,21 @@
 package io.hubline.snowflake.internal.engine;
 
-import net.snowflake.client.api.datasource.SnowflakeDataSource;
-import javax.sql.DataSource;
-import java.util.regex.Pattern;
-import java.util.function.Supplier;
-import java.util.TreeMap;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.net.URLDecoder;
-import java.io.UncheckedIOException;
-import java.io.IOException;
 import io.hubline.RefusedException;
 import io.hubline.support.jdbc.JdbcLogin;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import net.snowflake.client.api.datasource.SnowflakeDataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Snowflake's driver, and the settings that Hubline gives it. */
@@ -65,7 +65,9 @@ public final class SnowflakeLogin {
   /** Returns the defaults that decide what a statement does, for connections of the user's. */
   static Map<String, String> sessionParameters() {
     Map<String, String> parameters = new TreeMap<>(DEFAULTS);
-    parameters.keySet().retainAll(List.of("TIMEZONE", "TIMESTAMP_TYPE_MAPPING", "ABORT_DETACHED_QUERY"));
+    parameters
+        .keySet()
+        .retainAll(List.of("TIMEZONE", "TIMESTAMP_TYPE_MAPPING", "ABORT_DETACHED_QUERY"));
     return parameters;
   }
 

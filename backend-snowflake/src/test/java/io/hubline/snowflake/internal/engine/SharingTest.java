@@ -1,12 +1,12 @@
 package io.hubline.snowflake.internal.engine;
 
-import io.hubline.spi.SchemaName;
-import io.hubline.EnvironmentRequest;
-import io.hubline.Model;
-import io.hubline.Hubline;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hubline.EnvironmentRequest;
+import io.hubline.Hubline;
+import io.hubline.Model;
 import io.hubline.snowflake.standin.OnStandIn;
+import io.hubline.spi.SchemaName;
 import io.hubline.spi.Sharing;
 import java.time.Duration;
 import java.util.List;
@@ -60,7 +60,8 @@ class SharingTest extends OnStandIn {
 
   @Test
   void anEnvironmentIsDroppedWithoutWhatItsRoleCannotSeeAndItsNameCanBeUsedAgain() {
-    Model model = Model.parse(
+    Model model =
+        Model.parse(
             """
             vault: shop
             hubs:

@@ -17,12 +17,9 @@ import io.hubline.spi.Upkeep;
 import io.hubline.spi.Workspace;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The services of one open Spark session with Iceberg catalogs. */
 public final class IcebergEngine implements Engine {
-  private static final Logger LOG = LoggerFactory.getLogger(IcebergEngine.class);
 
   private final SparkRuntime runtime;
   private final CatalogCaches caches;
@@ -61,15 +58,20 @@ public final class IcebergEngine implements Engine {
           "Cannot use the Spark session: views need spark.sql.extensions="
               + "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions");
     }
+    requireSafeSettings(runtime);
+  }
+
+  private static void requireSafeSettings(SparkRuntime runtime) {
     if (isOn(runtime, "spark.sql.parser.escapedStringLiterals")) {
       throw new RefusedException(
           "Cannot use the Spark session: spark.sql.parser.escapedStringLiterals changes what"
-              + " texts mean, and so their hashes");
+              + " texts mean, and so their hashes. Set it to false");
     }
     if (!isOn(runtime, "spark.sql.ansi.enabled")) {
-      LOG.warn(
-          "spark.sql.ansi.enabled is off, so a derived value that does not fit its type is loaded"
-              + " as NULL or wraps around instead of being refused");
+      throw new RefusedException(
+          "Cannot use the Spark session: spark.sql.ansi.enabled is off, so a value that does not"
+              + " fit its type would be loaded as NULL or wrap around. Set it to true, or give"
+              + " Hubline a session of its own from spark.newSession()");
     }
   }
 
@@ -97,8 +99,18 @@ public final class IcebergEngine implements Engine {
     return streams;
   }
 
+  /**
+   * Each batch asks for it before it reads a row, and the session's owner may have changed a
+   * setting.
+   */
   @Override
   public Workspace workspace() {
+    new StatementSession(runtime, caches, sql -> {})
+        .call(
+            () -> {
+              requireSafeSettings(runtime);
+              return true;
+            });
     return workspace;
   }
 

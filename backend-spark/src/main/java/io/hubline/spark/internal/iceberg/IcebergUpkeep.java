@@ -9,6 +9,7 @@ import io.hubline.spi.Session;
 import io.hubline.spi.Syntax;
 import io.hubline.spi.TableName;
 import io.hubline.spi.Upkeep;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -58,18 +59,15 @@ final class IcebergUpkeep implements Upkeep {
             .map(SnapshotInfo::id)
             .collect(Collectors.toCollection(TreeSet::new));
     if (!unneeded.isEmpty()) {
-      // A user's tags and branches keep their snapshots.
-      session
-          .query("select snapshot_id from " + syntax.name(table) + ".refs")
-          .values()
-          .forEach(ref -> unneeded.remove(ref.get(0)));
+      unneeded.removeAll(
+          SnapshotRetention.read(session, syntax.name(table)).kept(history, Instant.now()));
     }
     if (unneeded.isEmpty()) {
       return Optional.empty();
     }
     String ids = unneeded.stream().map(id -> id + "L").collect(Collectors.joining(", "));
     try {
-      // With no time given, all snapshots older than five days would go too.
+      // With no time given, the needed snapshots that are past their retention would go too.
       call(
           session,
           "expire_snapshots",
@@ -120,7 +118,8 @@ final class IcebergUpkeep implements Upkeep {
   public String remainsAfterErasure(SchemaName schema) {
     return "Older Iceberg snapshots of the tables in "
         + schema
-        + " still hold the erased values. To remove their files, run hubline maintain, let each source load once, and run it again."
+        + " still hold the erased values. To remove their files, run hubline maintain, let each source load once, and run it again"
+        + " when the tables' snapshot retention has passed: five days, unless history.expire.max-snapshot-age-ms says otherwise."
         + " The snapshots of environments, tags and branches stay until those are dropped, and your storage may keep versions of deleted files.";
   }
 }

@@ -4,8 +4,8 @@ import io.hubline.CancelledException;
 import io.hubline.EngineException;
 import io.hubline.RefusedException;
 import io.hubline.spark.internal.sql.SparkSyntax;
-import io.hubline.spi.TableName;
 import io.hubline.support.Secrets;
+import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -117,7 +117,7 @@ public final class ConnectRuntime implements SparkRuntime {
   }
 
   @Override
-  public void forget(TableName table) {
+  public void forget(List<String> table) {
     try {
       spark.catalog().refreshTable(new SparkSyntax().name(table));
     } catch (Exception e) {

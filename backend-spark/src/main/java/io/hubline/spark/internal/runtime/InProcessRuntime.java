@@ -1,6 +1,5 @@
 package io.hubline.spark.internal.runtime;
 
-import io.hubline.spi.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,8 +87,8 @@ public class InProcessRuntime implements SparkRuntime {
   }
 
   @Override
-  public void forget(TableName table) {
-    Spark3Util.CatalogAndIdentifier found = Spark3Util.catalogAndIdentifier(spark, table.parts());
+  public void forget(List<String> table) {
+    Spark3Util.CatalogAndIdentifier found = Spark3Util.catalogAndIdentifier(spark, table);
     if (found.catalog() instanceof TableCatalog catalog) {
       catalog.invalidateTable(found.identifier());
     }

@@ -1,6 +1,6 @@
 package io.hubline.spark.internal.runtime;
 
-import io.hubline.spi.TableName;
+import java.util.List;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -34,7 +34,7 @@ public interface SparkRuntime extends AutoCloseable {
   void cancel(String tag);
 
   /** Makes a catalog read a table's metadata again. The table need not exist. */
-  void forget(TableName table);
+  void forget(List<String> table);
 
   /** Computes rows once and keeps them on the executors. */
   Kept keep(Dataset<Row> rows);

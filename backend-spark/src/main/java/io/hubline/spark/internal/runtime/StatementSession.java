@@ -13,6 +13,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -72,16 +73,32 @@ public final class StatementSession implements Session {
     return runtime.sql(sql);
   }
 
+  private Dataset<Row> planUsers(String sql) {
+    try {
+      caches.refreshUnder(sql);
+    } catch (Exception e) {
+      if (!(e instanceof AnalysisException)) {
+        throw e;
+      }
+      LOG.debug("A statement has no plan, and will say why itself");
+    }
+    return plan(sql);
+  }
+
+  private static Optional<Rows> rowsOf(Dataset<Row> result) {
+    return result.schema().isEmpty() ? Optional.empty() : Optional.of(Results.collect(result));
+  }
+
   @Override
   public void execute(String sql) {
     for (int attempt = 1; ; attempt++) {
       try {
-        run(sql);
+        call(() -> rowsOf(plan(sql)));
         return;
       } catch (EngineException e) {
         if (sql.endsWith(PURGE) && SparkErrors.mentions(e, "GC is disabled")) {
           // With gc.enabled=false, the catalog deletes files itself.
-          run(sql.substring(0, sql.length() - PURGE.length()));
+          execute(sql.substring(0, sql.length() - PURGE.length()));
           return;
         }
         boolean raced =
@@ -100,20 +117,14 @@ public final class StatementSession implements Session {
 
   @Override
   public Optional<Rows> run(String sql) {
-    return call(
-        () -> {
-          Dataset<Row> result = plan(sql);
-          return result.schema().isEmpty()
-              ? Optional.empty()
-              : Optional.of(Results.collect(result));
-        });
+    return call(() -> rowsOf(planUsers(sql)));
   }
 
   @Override
   public UserResult stream(String sql) {
     return call(
         () -> {
-          Dataset<Row> result = plan(sql);
+          Dataset<Row> result = planUsers(sql);
           return result.schema().isEmpty()
               ? UserResult.of(Optional.empty())
               : new StreamedRows(this, result);
@@ -123,7 +134,7 @@ public final class StatementSession implements Session {
   @Override
   public List<ColumnInfo> describe(String select) {
     // Inside a query, a text that is really a command is refused instead of run.
-    return call(() -> Results.columns(plan("select * from (" + select + "\n)").schema()));
+    return call(() -> Results.columns(planUsers("select * from (" + select + "\n)").schema()));
   }
 
   @Override

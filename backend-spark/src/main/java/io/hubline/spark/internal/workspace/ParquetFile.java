@@ -65,7 +65,13 @@ final class ParquetFile {
     if (!isLocal(runtime)) {
       requireSameFile(runtime.spark(), file, pattern);
     }
-    Dataset<Row> rows = runtime.spark().read().parquet(pattern);
+    Dataset<Row> rows =
+        runtime
+            .spark()
+            .read()
+            .option("ignoreCorruptFiles", false)
+            .option("ignoreMissingFiles", false)
+            .parquet(pattern);
     return runtime.inProcess() ? NanosecondColumns.asTimes(rows, file) : rows;
   }
 
