@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jooq.Condition;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jooq.Field;
+import org.jooq.QueryPart;
 import org.jooq.impl.DSL;
 import org.jooq.impl.SQLDataType;
 
@@ -61,6 +64,15 @@ public interface Functions {
   /** Returns from 2 to 100 texts, none of them NULL, as one. */
   default Field<?> concat(List<Field<?>> texts) {
     return DSL.field("concat({0})", DSL.list(texts));
+  }
+
+  /** Returns texts joined by the standard operator, which gives NULL if any of them is. */
+  static Field<Object> concatOperator(List<? extends Field<?>> texts) {
+    String template =
+        IntStream.range(0, texts.size())
+            .mapToObj(place -> "{" + place + "}")
+            .collect(Collectors.joining(" || ", "(", ")"));
+    return DSL.field(template, texts.toArray(new QueryPart[0]));
   }
 
   /** Removes any of the characters from both ends. */

@@ -42,8 +42,12 @@ final class AdvisoryLocks implements Locks, AutoCloseable {
         & Long.MAX_VALUE;
   }
 
+  /** Whoever writes to a vault takes one of its locks first, so a restore is noticed here. */
   @Override
   public Lease acquire(SchemaName schema, String name, Duration timeout) {
+    try (Session session = sessions.get()) {
+      new Restores(session, schema, timeout).settle();
+    }
     Held lease = new Held(key(schema, name), "the lock " + schema.table(name));
     new Retry(lease.subject, timeout).run(() -> take(lease));
     return lease;
@@ -93,20 +97,29 @@ final class AdvisoryLocks implements Locks, AutoCloseable {
   /** The lock ends with the insert's own transaction, so it cannot be lost before the commit. */
   @Override
   public void insertExclusively(Session session, UniqueInsert insert, Duration timeout) {
+    inTransaction(
+        session,
+        insert.table(),
+        timeout,
+        () -> session.executeAll(PostgresDialect.INSTANCE.exclusiveInsert(insert)));
+  }
+
+  /** Runs work in a transaction that holds the lock of a table's writers. */
+  static void inTransaction(Session session, TableName table, Duration timeout, Runnable work) {
     long millis = Math.max(1, Math.min(Integer.MAX_VALUE, TimeUnit.MILLISECONDS.convert(timeout)));
-    long key = key(insert.table());
+    long key = key(table);
     try {
       session.inTransaction(
           () -> {
             session.execute(
                 "set local lock_timeout = %s; select pg_advisory_xact_lock(%s)"
                     .formatted(millis, key));
-            session.executeAll(PostgresDialect.INSTANCE.exclusiveInsert(insert));
+            work.run();
           });
     } catch (EngineException e) {
       throw SqlStates.of(e).equals(PostgresSession.LOCK_TIMEOUT)
           ? new EngineException(
-              "Timed out after " + millis + " ms waiting for the lock " + insert.table(), e)
+              "Timed out after " + millis + " ms waiting for the lock " + table, e)
           : e;
     }
   }

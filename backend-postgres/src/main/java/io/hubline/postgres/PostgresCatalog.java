@@ -62,7 +62,7 @@ final class PostgresCatalog extends StandardCatalog {
   static List<ColumnInfo> columnsOf(ResultSetMetaData result) throws SQLException {
     List<ColumnInfo> columns = new ArrayList<>();
     for (int column = 1; column <= result.getColumnCount(); column++) {
-      if (!result.getColumnLabel(column).equals(PostgresDialect.XID)) {
+      if (!result.getColumnLabel(column).equals(Stamps.COLUMN)) {
         columns.add(column(result, column));
       }
     }

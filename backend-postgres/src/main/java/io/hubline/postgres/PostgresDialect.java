@@ -18,24 +18,7 @@ import java.util.UUID;
 final class PostgresDialect implements Dialect, Ddl {
   static final PostgresDialect INSTANCE = new PostgresDialect();
 
-  /** The column that says which transaction inserted a row of a vault's table. */
-  static final String XID = "hubline_xid";
-
   private static final String LOAD_TS = "load_ts";
-
-  /**
-   * Corrects a row's transaction, which may have been copied from another row. Before a delete, it
-   * leaves that transaction in its own comment, so that streams know to count their tables again.
-   */
-  private static final String STAMP =
-      """
-      create function %s returns trigger language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
-      begin
-        if tg_level = 'ROW' then new.%s := pg_current_xact_id(); return new; end if;
-        execute format('comment on function %%s is %%L', (select cast(tgfoid as regprocedure)
-          from pg_trigger where tgrelid = tg_relid and tgname = tg_name), pg_current_xact_id());
-        return null;
-      end $$""";
 
   private final Functions functions = new PostgresFunctions();
 
@@ -63,14 +46,9 @@ final class PostgresDialect implements Dialect, Ddl {
 
   @Override
   public List<String> prepareVault(SchemaName schema) {
-    String stamp = stamp(schema);
+    String create = "create " + Stamps.functionDefinition(schema);
     return List.of(
-        createSchema(schema), unlessThere("to_regprocedure", stamp, STAMP.formatted(stamp, XID)));
-  }
-
-  /** Returns the name of a vault's trigger function. */
-  String stamp(SchemaName schema) {
-    return syntax().name(schema.table("hubline_stamp")) + "()";
+        createSchema(schema), unlessThere("to_regprocedure", Stamps.function(schema), create));
   }
 
   @Override
@@ -99,7 +77,7 @@ final class PostgresDialect implements Dialect, Ddl {
             && table.purpose() != TableSpec.Purpose.DERIVED;
     List<TableSpec.ColumnSpec> columns = new ArrayList<>(table.columns());
     if (streamed) {
-      columns.add(new TableSpec.ColumnSpec(XID, "xid8 not null default pg_current_xact_id()"));
+      columns.add(new TableSpec.ColumnSpec(Stamps.COLUMN, "xid8 not null default " + Stamps.current(0)));
     }
     List<String> statements =
         new ArrayList<>(
@@ -107,14 +85,8 @@ final class PostgresDialect implements Dialect, Ddl {
                 new TableSpec(table.name(), table.purpose(), columns, table.key())));
     String name = syntax().name(table.name());
     if (streamed) {
-      statements.add(
-          ("create or replace trigger hubline_stamp before insert on %s for each row"
-                  + " when (new.%s is distinct from pg_current_xact_id()) execute function %s")
-              .formatted(name, XID, stamp(table.name().schema())));
-      statements.add(
-          ("create or replace trigger hubline_delete before delete or truncate or update of %s"
-                  + " on %s execute function %s")
-              .formatted(XID, name, stamp(table.name().schema())));
+      statements.add(Stamps.insertTrigger(table.name(), 0));
+      statements.add(Stamps.deleteTrigger(table.name()));
     }
     for (TableSpec.ColumnSpec column : columns) {
       if (isLookedUp(table, column)) {
@@ -130,7 +102,7 @@ final class PostgresDialect implements Dialect, Ddl {
   /** Returns whether loads, checks or refreshes find a table's rows by a column. */
   private static boolean isLookedUp(TableSpec table, TableSpec.ColumnSpec column) {
     boolean leadsKey = table.key().indexOf(column.name()) == 0;
-    boolean findsNewRows = column.name().equals(XID) || column.name().equals(LOAD_TS);
+    boolean findsNewRows = column.name().equals(Stamps.COLUMN) || column.name().equals(LOAD_TS);
     return switch (table.purpose()) {
       case UNIQUE_LIST -> leadsKey || findsNewRows || column.scattered();
       case HISTORY -> leadsKey || findsNewRows || column.name().equals("applied_ts");

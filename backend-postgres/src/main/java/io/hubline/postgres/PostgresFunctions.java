@@ -3,6 +3,7 @@ package io.hubline.postgres;
 import io.hubline.ColumnType;
 import io.hubline.HashAlgorithm;
 import io.hubline.spi.ColumnInfo;
+import io.hubline.spi.Functions;
 import io.hubline.support.standard.StandardFunctions;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,11 +90,7 @@ final class PostgresFunctions extends StandardFunctions {
   /** The function takes any type, and so converts even a text to text. */
   @Override
   public Field<?> concat(List<Field<?>> texts) {
-    return DSL.field(
-        IntStream.range(0, texts.size())
-            .mapToObj(place -> "{" + place + "}")
-            .collect(Collectors.joining(" || ", "(", ")")),
-        texts.toArray(QueryPart[]::new));
+    return Functions.concatOperator(texts);
   }
 
   @Override

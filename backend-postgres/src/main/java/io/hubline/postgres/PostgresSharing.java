@@ -46,14 +46,16 @@ final class PostgresSharing implements Sharing {
   public Snapshot freeze(Session session, TableName table, List<String> columns) {
     Rows now =
         session.query(
-            "select cast(pg_current_snapshot() as text), %s, count(*) filter (where %s >= (select pg_snapshot_xmax(pg_current_snapshot()))) from %s"
-                .formatted(FINGERPRINT, PostgresDialect.XID, SYNTAX.name(table)));
-    if (now.number(0, 2) > 0) {
-      throw new RefusedException(
-          "Cannot freeze %s: it was restored from another server, whose transaction ids it holds. Run: update %s set %s = default"
-              .formatted(table, SYNTAX.name(table), PostgresDialect.XID));
-    }
-    String point = now.text(0, 0) + "/" + now.text(0, 1);
+            "select cast(snapshot as text), (select %s from %s), %s from %s"
+                .formatted(
+                    FINGERPRINT,
+                    SYNTAX.name(table),
+                    Stamps.highestIfForeign(table),
+                    Stamps.clock(table)));
+    // A restored table is not written until its stamps have been shifted past all that it holds.
+    String snapshot =
+        now.text(0, 2) == null ? now.text(0, 0) : "%1$s:%1$s:".formatted(now.number(0, 2) + 1);
+    String point = snapshot + "/" + now.text(0, 1);
     String list = columns.stream().map(SYNTAX::quote).collect(Collectors.joining(", "));
     return new Snapshot("select " + list + frozen(table, point), point);
   }
@@ -72,7 +74,7 @@ final class PostgresSharing implements Sharing {
 
   private static String frozen(TableName table, String point) {
     return " from %s where %s"
-        .formatted(SYNTAX.name(table), VaultStream.visibleIn(point.split("/", 2)[0]));
+        .formatted(SYNTAX.name(table), Stamps.visibleIn(point.split("/", 2)[0]));
   }
 
   /** PostgreSQL writes through a view of one table, but not through a view of a subquery. */
@@ -126,10 +128,10 @@ final class PostgresSharing implements Sharing {
     return true;
   }
 
-  /** Also drops the triggers that call the function. */
+  /** Also drops the triggers that call the functions. */
   @Override
   public void releaseVault(Session session, SchemaName schema) {
-    session.execute("drop function if exists " + DIALECT.stamp(schema) + " cascade");
+    session.execute("drop function if exists %s, %s cascade".formatted(Stamps.function(schema), Restores.mark(schema)));
   }
 
   @Override

@@ -12,31 +12,32 @@ import org.jspecify.annotations.Nullable;
 /** Reads a vault's table by the index on its transaction column. */
 final class VaultStream {
   private static final Syntax SYNTAX = PostgresSyntax.INSTANCE;
-  private static final String XID = PostgresDialect.XID;
+  private static final String XID = Stamps.COLUMN;
 
-  /** {@code table's id/snapshot/rows/the vault's last deleting transaction}. */
+  /** {@code table's identity+its shift/snapshot/rows/the vault's last deleting transaction}. */
   private static final Pattern OFFSET =
-      Pattern.compile("(\\d+)/((\\d+):(\\d+):[\\d,]*)/(\\d+)/(\\d*)");
+      Pattern.compile(
+          "(?<table>\\w+\\+(?<shift>\\d+))/(?<snapshot>(?<oldest>\\d+):\\d+:[\\d,]*)"
+              + "/(?<rows>\\d+)/(?<deleter>\\d*)");
 
-  /** Counts the whole table only after a delete, which the trigger function's comment shows. */
+  /**
+   * Counts the whole table only after a delete, which the trigger function's comment shows. A
+   * table's id may repeat on another server, so its identity includes more.
+   */
   private static final String STATE =
       """
-      select oid, cast(pg_current_snapshot() as text), cast(reltuples as bigint), added, deleter,
-        case when %s then added + %s else (select count(*) from %s) end
-      from pg_class, (select count(*) as added from %3$s where %s) as new_rows, lateral (
+      select identity, cast(snapshot as text), cast(reltuples as bigint), added, deleter,
+        case when %1$s then added + %2$s else (select count(*) from %3$s) end
+      from pg_class, %6$s, concat(left(md5(concat(oid, '/', %7$s)), 16), '+', shift) as identity,
+        (select count(*) as added from %3$s where %4$s) as new_rows, lateral (
         select coalesce(max(substring(obj_description(tgfoid, 'pg_proc') from '^[0-9]+$')), '') as deleter
         from pg_trigger where tgrelid = pg_class.oid and tgname = 'hubline_delete') as deletes
-      where oid = %s""";
+      where oid = %5$s""";
 
   private static final long MIN_ROWS_TO_ANALYZE = 1000;
   private static final int GROWTH_TO_ANALYZE = 5;
 
   private VaultStream() {}
-
-  /** Returns the condition that a row of a vault's table was committed in a snapshot. */
-  static String visibleIn(String snapshot) {
-    return "pg_visible_in_snapshot(%s, %s)".formatted(XID, SYNTAX.literal(snapshot));
-  }
 
   static Changes open(Session session, TableName table, @Nullable String offset) {
     Matcher last = OFFSET.matcher(String.valueOf(offset));
@@ -46,20 +47,20 @@ final class VaultStream {
             ? "%1$s >= %2$s and %1$s < %3$s and not %4$s"
                 .formatted(
                     XID,
-                    unknownToPlanner("cast('" + last.group(3) + "' as xid8)"),
-                    unknownToPlanner("pg_snapshot_xmax(pg_current_snapshot())"),
-                    visibleIn(last.group(2)))
+                    unknownToPlanner("cast('" + last.group("oldest") + "' as xid8)"),
+                    unknownToPlanner(Stamps.shifted("pg_snapshot_xmax(pg_current_snapshot())", Long.parseLong(last.group("shift")))),
+                    Stamps.visibleIn(last.group("snapshot")))
             : "true";
     Rows now =
         session.query(
             STATE.formatted(
                 resumes
-                    ? "oid = %s and deleter = '%s'".formatted(last.group(1), last.group(6))
+                    ? "identity = '%s' and deleter = '%s'".formatted(last.group("table"), last.group("deleter"))
                     : "true",
-                resumes ? last.group(5) : "0",
+                resumes ? last.group("rows") : "0",
                 SYNTAX.name(table),
                 added,
-                PostgresCatalog.oid(table)));
+                PostgresCatalog.oid(table), Stamps.clock(table), Restores.lifetime(table.schema())));
     String snapshot = String.valueOf(now.text(0, 1));
     long total = now.number(0, 5);
     String next = String.join("/", now.text(0, 0), snapshot, now.text(0, 5), now.text(0, 4));
@@ -69,13 +70,10 @@ final class VaultStream {
       // statistics.
       session.execute(PostgresWorkspace.analyze(table));
     }
-    if (offset != null
-        && (!resumes
-            || !last.group(1).equals(now.text(0, 0))
-            || Long.parseLong(last.group(4)) > Long.parseLong(snapshot.split(":", -1)[1]))) {
+    if (offset != null && (!resumes || !last.group("table").equals(now.text(0, 0)))) {
       return new Range(table, "true", Changes.State.REPLACED, "", next);
     }
-    String condition = resumes ? added + " and " + visibleIn(snapshot) : "true";
+    String condition = resumes ? added + " and " + Stamps.visibleIn(snapshot) : "true";
     return new Range(
         table, condition, rows > 0 ? Changes.State.ROWS : Changes.State.EMPTY, "", next, total);
   }

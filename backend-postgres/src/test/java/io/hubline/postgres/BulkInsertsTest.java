@@ -65,6 +65,19 @@ class BulkInsertsTest extends OnPostgres {
   }
 
   @Test
+  void aSessionsOwnMemoryForIndexesIsKept() {
+    try (Session session = engine().session()) {
+      session.inTransaction(
+          () -> {
+            session.execute("set local maintenance_work_mem to '77MB'");
+            BulkInserts.run(session, hub, BulkInserts.MIN_ROWS, () -> {});
+
+            assertThat(session.query("show maintenance_work_mem").text(0, 0)).isEqualTo("77MB");
+          });
+    }
+  }
+
+  @Test
   void aUsersOwnIndexStays() {
     hubline.sql("create index mine on " + PostgresSyntax.INSTANCE.name(hub) + " (load_ts)");
     List<String> before = ids();

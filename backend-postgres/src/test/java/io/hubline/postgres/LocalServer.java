@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A PostgreSQL server on loopback, from the installed programs, in a folder that it deletes. */
 final class LocalServer implements AutoCloseable {
-  private static final boolean ROOT = System.getProperty("user.name").equals("root");
+  static final boolean ROOT = System.getProperty("user.name").equals("root");
 
   private final Path programs;
   private final Path folder;
@@ -37,10 +37,34 @@ final class LocalServer implements AutoCloseable {
   }
 
   LocalServer(Path programs) {
-    this.programs = programs;
+    try {
+      // The clients lie beside the real initdb, and not always beside a link to it.
+      this.programs = programs.resolve("initdb").toRealPath().getParent();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    this.port = freePort();
+    this.folder = scratchFolder();
+    run("initdb", "-U", "postgres", "-E", "UTF8", "--no-locale", "-A", "trust", "--no-sync");
+    start();
+  }
+
+  /** Starts the installed server, or leaves the test out if there is none. */
+  static LocalServer orLeaveOut() {
+    return new LocalServer(TestServer.require(programs(), "PostgreSQL 15 or later"));
+  }
+
+  static int freePort() {
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      this.port = free.getLocalPort();
-      this.folder = Files.createTempDirectory("hubline-postgres");
+      return free.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Path scratchFolder() {
+    try {
+      Path folder = Files.createTempDirectory("hubline-postgres");
       if (ROOT) {
         // The server refuses to run as root.
         Files.setOwner(
@@ -50,11 +74,33 @@ final class LocalServer implements AutoCloseable {
                 .getUserPrincipalLookupService()
                 .lookupPrincipalByName("postgres"));
       }
+      return folder;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    run("initdb", "-U", "postgres", "-E", "UTF8", "--no-locale", "-A", "trust", "--no-sync");
-    start();
+  }
+
+  int port() {
+    return port;
+  }
+
+  /** Runs statements as another program would, and returns what they print. */
+  List<String> sql(String... statements) {
+    List<String> arguments = new ArrayList<>(List.of("-X", "-qAt", "-v", "ON_ERROR_STOP=1"));
+    Stream.of(statements).forEach(statement -> arguments.addAll(List.of("-c", statement)));
+    return client("psql", arguments).lines().toList();
+  }
+
+  /** Dumps this server's database, and restores it on another. */
+  void dumpTo(LocalServer other) {
+    String file = folder.resolve("dump").toString();
+    client("pg_dump", List.of("-Fc", "-f", file));
+    other.client("pg_restore", List.of("--exit-on-error", file));
+  }
+
+  private String client(String program, List<String> arguments) {
+    String address = "postgresql://postgres@127.0.0.1:" + port + "/postgres";
+    return run(program, List.of("-d", address), arguments);
   }
 
   String url() {
@@ -74,16 +120,21 @@ final class LocalServer implements AutoCloseable {
   }
 
   private void run(String program, String... arguments) {
+    run(program, List.of("-D", folder.resolve("data").toString()), List.of(arguments));
+  }
+
+  private String run(String program, List<String> target, List<String> arguments) {
     List<String> command =
         new ArrayList<>(ROOT ? List.of("runuser", "-u", "postgres", "--") : List.of());
-    command.addAll(
-        List.of(programs.resolve(program).toString(), "-D", folder.resolve("data").toString()));
-    command.addAll(List.of(arguments));
+    command.add(programs.resolve(program).toString());
+    command.addAll(target);
+    command.addAll(arguments);
     try {
       Process process =
           new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
       String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
       assertThat(process.onExit().join().exitValue()).as("%s: %s", command, output).isZero();
+      return output;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -61,8 +61,7 @@ class PostgresCrashTest {
 
   @BeforeEach
   void start() {
-    Assumptions.assumeTrue(LocalServer.programs().isPresent(), "needs a server of its own");
-    server = new LocalServer(LocalServer.programs().orElseThrow());
+    server = LocalServer.orLeaveOut();
   }
 
   @AfterEach

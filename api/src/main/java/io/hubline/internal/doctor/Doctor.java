@@ -135,12 +135,13 @@ public final class Doctor {
     try {
       work.run();
     } catch (EngineException | RefusedException | ChecksFailedException e) {
+      // A backend that refuses a server says what to do, and no grant would help.
+      boolean refusedServer = probe == Probe.LOGIN && e instanceof RefusedException;
+      List<String> remedy = refusedServer ? List.of() : backend.dialect().remedy(probe);
       found.put(
           probe,
           finding(
-              probe,
-              CheckStatus.FAILED,
-              Sql.all(List.of(String.valueOf(e.getMessage())), backend.dialect().remedy(probe))));
+              probe, CheckStatus.FAILED, Sql.all(List.of(String.valueOf(e.getMessage())), remedy)));
     }
   }
 

@@ -187,11 +187,7 @@ public final class Sql {
 
   /** Returns the concatenation, which is NULL if any part is. */
   public static Field<Object> concat(List<? extends Field<?>> texts) {
-    String template =
-        IntStream.range(0, texts.size())
-            .mapToObj(i -> "{" + i + "}")
-            .collect(Collectors.joining(" || ", "(", ")"));
-    return DSL.field(template, texts.toArray(new QueryPart[0]));
+    return Functions.concatOperator(texts);
   }
 
   /** Returns a literal of one of the Java types of {@link ColumnType}. */
