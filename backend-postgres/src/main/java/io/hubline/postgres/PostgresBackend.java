@@ -18,10 +18,6 @@ public final class PostgresBackend implements Backend {
       List.of(
           // For the users' own SQL, which then means what it does on the other backends.
           "set time zone 'UTC'",
-          // Compiling a loader's long expressions takes longer than running them.
-          "set jit = off",
-          // The default, which suits spinning disks, has a small delta scan whole tables.
-          "set random_page_cost = 1.1",
           // Ends a dead process's statement. A server on Windows refuses the setting.
           "do 'begin set client_connection_check_interval = 1000;"
               + " exception when invalid_parameter_value then null; end'",

@@ -77,7 +77,8 @@ final class PostgresDialect implements Dialect, Ddl {
             && table.purpose() != TableSpec.Purpose.DERIVED;
     List<TableSpec.ColumnSpec> columns = new ArrayList<>(table.columns());
     if (streamed) {
-      columns.add(new TableSpec.ColumnSpec(Stamps.COLUMN, "xid8 not null default " + Stamps.current(0)));
+      columns.add(
+          new TableSpec.ColumnSpec(Stamps.COLUMN, "xid8 not null default " + Stamps.current(0)));
     }
     List<String> statements =
         new ArrayList<>(

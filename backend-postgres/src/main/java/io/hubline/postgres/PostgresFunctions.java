@@ -9,10 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jooq.Field;
-import org.jooq.QueryPart;
 import org.jooq.impl.DSL;
 
 /** PostgreSQL's functions, in forms that depend on no setting, collation or locale. */

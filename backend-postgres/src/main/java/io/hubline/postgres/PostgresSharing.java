@@ -1,6 +1,5 @@
 package io.hubline.postgres;
 
-import io.hubline.RefusedException;
 import io.hubline.spi.Rows;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
@@ -131,7 +130,9 @@ final class PostgresSharing implements Sharing {
   /** Also drops the triggers that call the functions. */
   @Override
   public void releaseVault(Session session, SchemaName schema) {
-    session.execute("drop function if exists %s, %s cascade".formatted(Stamps.function(schema), Restores.mark(schema)));
+    session.execute(
+        "drop function if exists %s, %s cascade"
+            .formatted(Stamps.function(schema), Restores.mark(schema)));
   }
 
   @Override

@@ -23,6 +23,12 @@ final class SessionSettings {
           // The holder of a lock is idle, and so is a session that waits for other steps.
           new Setting("idle_session_timeout", "'0'"),
           new Setting("idle_in_transaction_session_timeout", "'0'"),
+          // Compiling a loader's long expressions takes longer than running them.
+          new Setting("jit", "'off'"),
+          // The default, which suits spinning disks, has a small delta scan whole tables.
+          new Setting(
+              "random_page_cost",
+              "cast(least(cast(current_setting('random_page_cost') as numeric), 1.1) as text)"),
           // For SHA-1. Coming last, pgcrypto's schema hides no other name.
           new Setting(
               "search_path",

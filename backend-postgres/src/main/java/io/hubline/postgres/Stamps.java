@@ -89,7 +89,9 @@ final class Stamps {
         .formatted(COLUMN, SYNTAX.name(table), function(table.schema()));
   }
 
-  /** Returns a relation {@code clock} of one row, with a table's {@code shift} and {@code snapshot}. */
+  /**
+   * Returns a relation {@code clock} of one row, with a table's {@code shift} and {@code snapshot}.
+   */
   static String clock(TableName table) {
     return CLOCK.formatted(
         plus("pg_snapshot_xmin(pg_current_snapshot())", "shift"),

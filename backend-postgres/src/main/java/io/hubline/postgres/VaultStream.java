@@ -48,19 +48,25 @@ final class VaultStream {
                 .formatted(
                     XID,
                     unknownToPlanner("cast('" + last.group("oldest") + "' as xid8)"),
-                    unknownToPlanner(Stamps.shifted("pg_snapshot_xmax(pg_current_snapshot())", Long.parseLong(last.group("shift")))),
+                    unknownToPlanner(
+                        Stamps.shifted(
+                            "pg_snapshot_xmax(pg_current_snapshot())",
+                            Long.parseLong(last.group("shift")))),
                     Stamps.visibleIn(last.group("snapshot")))
             : "true";
     Rows now =
         session.query(
             STATE.formatted(
                 resumes
-                    ? "identity = '%s' and deleter = '%s'".formatted(last.group("table"), last.group("deleter"))
+                    ? "identity = '%s' and deleter = '%s'"
+                        .formatted(last.group("table"), last.group("deleter"))
                     : "true",
                 resumes ? last.group("rows") : "0",
                 SYNTAX.name(table),
                 added,
-                PostgresCatalog.oid(table), Stamps.clock(table), Restores.lifetime(table.schema())));
+                PostgresCatalog.oid(table),
+                Stamps.clock(table),
+                Restores.lifetime(table.schema())));
     String snapshot = String.valueOf(now.text(0, 1));
     long total = now.number(0, 5);
     String next = String.join("/", now.text(0, 0), snapshot, now.text(0, 5), now.text(0, 4));

@@ -46,7 +46,9 @@ class PgBouncerTest {
   static void startServer() {
     program =
         TestServer.require(
-            Stream.of((System.getenv("PATH") + File.pathSeparator + "/usr/sbin").split(File.pathSeparator))
+            Stream.of(
+                    (System.getenv("PATH") + File.pathSeparator + "/usr/sbin")
+                        .split(File.pathSeparator))
                 .map(bin -> Path.of(bin, "pgbouncer"))
                 .filter(Files::isExecutable)
                 .findFirst(),
@@ -88,9 +90,15 @@ class PgBouncerTest {
         %s
         """
             .formatted(
-                server.port(), port, mode, size, roundRobin, LocalServer.ROOT ? "user = postgres" : "");
+                server.port(),
+                port,
+                mode,
+                size,
+                roundRobin,
+                LocalServer.ROOT ? "user = postgres" : "");
     Path file = Files.writeString(folder.resolve("pgbouncer.ini"), settings);
-    pooler = new ProcessBuilder(program.toString(), file.toString()).redirectErrorStream(true).start();
+    pooler =
+        new ProcessBuilder(program.toString(), file.toString()).redirectErrorStream(true).start();
     BufferedReader log = pooler.inputReader(StandardCharsets.UTF_8);
     assertThat(log.lines().anyMatch(line -> line.contains("process up"))).as("started").isTrue();
     return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=postgres&prepareThreshold=0";
@@ -149,7 +157,9 @@ class PgBouncerTest {
     PostgresBackend backend = PostgresBackend.url(pooler("session", 20, 0));
     SchemaName schema = SchemaName.of("public");
 
-    assertThat(Diagnosis.examine(backend)).extracting(Diagnosis::status).containsOnly(CheckStatus.PASSED);
+    assertThat(Diagnosis.examine(backend))
+        .extracting(Diagnosis::status)
+        .containsOnly(CheckStatus.PASSED);
     try (Engine one = backend.open();
         Engine other = backend.open()) {
       try (Locks.Lease lease = one.locks().acquire(schema, "load", Duration.ZERO)) {

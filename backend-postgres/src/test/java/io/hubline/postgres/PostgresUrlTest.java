@@ -44,7 +44,8 @@ class PostgresUrlTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "shop", "//", "///shop", "//[::1]:5432/", "//127.0.0.1:1,[::1]/a%40b"})
+  @ValueSource(
+      strings = {"", "shop", "//", "///shop", "//[::1]:5432/", "//127.0.0.1:1,[::1]/a%40b"})
   void eachOfTheDriversFormsIsTakenAndItsPasswordWins(String address) {
     Properties given = new Properties();
     given.put("password", "other");

@@ -40,8 +40,7 @@ class RestoreTest {
   }
 
   private static void advance(LocalServer server, long transaction) {
-    server.sql(
-        "do 'begin while txid_current() < " + transaction + " loop commit; end loop; end'");
+    server.sql("do 'begin while txid_current() < " + transaction + " loop commit; end loop; end'");
   }
 
   private static Hubline open(LocalServer server) {

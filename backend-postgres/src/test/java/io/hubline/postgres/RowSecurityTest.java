@@ -27,7 +27,9 @@ class RowSecurityTest extends OnPostgres {
   }
 
   private static final String MODEL =
-      CUSTOMERS.replace("[tier]", "[tier], personal: true") + "    table: $landing.crm\n";
+      CUSTOMERS.replace("[tier]", "[tier], personal: true")
+          + "    table: $landing.crm\n"
+          + "tasks: {mart: {inputs: [$landing.crm], outputs: {$landing.crm_copy: {}}}}\n";
 
   private final HikariDataSource pool = new HikariDataSource();
   private String role;
@@ -102,6 +104,16 @@ class RowSecurityTest extends OnPostgres {
         () -> hubline.erase("customer", List.of("K1"), UndoOptions.defaults()), "sat_crm");
   }
 
+  @Test
+  void anEnvironmentTakesNoInputWithHiddenRows() {
+    connect(Pool.HUBLINES);
+    hideFirstKey("$landing.crm");
+    EnvironmentRequest live = EnvironmentRequest.named(role).task("mart");
+
+    assertRefused(() -> hubline.environments().create(live), "crm");
+    assertRefused(() -> hubline.environments().create(live.pin()), "crm");
+  }
+
   @ParameterizedTest
   @EnumSource
   void aUsersOwnQueryFollowsThePolicyAndLeavesHublineStrict(Pool kind) {
@@ -116,7 +128,8 @@ class RowSecurityTest extends OnPostgres {
 
   @Test
   void aServiceGetsEachConnectionBackWithItsOwnSettings() throws SQLException {
-    pool.setConnectionInitSql("set idle_session_timeout = '1h'; set search_path = ''");
+    pool.setConnectionInitSql(
+        "set idle_session_timeout = '1h'; set search_path = ''; set random_page_cost = 3");
     connect(Pool.SERVICES);
     hubline.drain("crm");
 
@@ -124,9 +137,10 @@ class RowSecurityTest extends OnPostgres {
         Connection second = pool.getConnection();
         Connection third = pool.getConnection()) {
       for (Connection connection : List.of(first, second, third)) {
-        assertThat(List.of("row_security", "idle_session_timeout", "search_path"))
+        assertThat(
+                List.of("row_security", "idle_session_timeout", "search_path", "random_page_cost"))
             .map(name -> DSL.using(connection).fetchValue("show " + name))
-            .containsExactly("on", "1h", "\"\"");
+            .containsExactly("on", "1h", "\"\"", "3");
       }
     }
   }

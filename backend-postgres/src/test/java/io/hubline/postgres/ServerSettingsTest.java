@@ -112,7 +112,9 @@ class ServerSettingsTest {
     try (Engine engine = backend(servicesOwn).open();
         Locks.Lease lease = engine.locks().acquire(SchemaName.of("public"), "load", Duration.ZERO);
         Connection idle = DriverManager.getConnection(server.url() + "&ApplicationName=idle")) {
-      while (!server.sql("select 1 from pg_stat_activity where application_name = 'idle'").isEmpty()) {
+      while (!server
+          .sql("select 1 from pg_stat_activity where application_name = 'idle'")
+          .isEmpty()) {
         Thread.sleep(200);
       }
 
@@ -143,7 +145,8 @@ class ServerSettingsTest {
       load(hubline, "first", 1);
     }
 
-    assertThat(server.sql("select encode(customer_hk, 'hex') from shop.hub_customer where id = 'K1'"))
+    assertThat(
+            server.sql("select encode(customer_hk, 'hex') from shop.hub_customer where id = 'K1'"))
         .containsExactly(HexFormat.of().formatHex(model.hasher().key("K1")));
   }
 }
