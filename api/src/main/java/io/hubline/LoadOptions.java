@@ -44,15 +44,15 @@ public final class LoadOptions {
   }
 
   /**
-   * Reads a landing table from its start if its offset is invalid or its pending batch is refused.
+   * Loads every row of a landing table, also those that were loaded, retracted or skipped before.
    */
   public LoadOptions reread() {
     return recovery(LoadRequest.Recovery.REREAD);
   }
 
   /**
-   * Passes over a refused pending batch, or over all that a landing table holds if its offset is
-   * invalid.
+   * Passes over a refused pending batch, or over the rows of a landing table whose drain is
+   * refused.
    */
   public LoadOptions skip() {
     return recovery(LoadRequest.Recovery.SKIP);

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,10 +58,19 @@ public interface ChangeStreams {
   }
 
   /**
-   * Returns true only if a landing table's stream is intact and has nothing new. It is asked
-   * without the source's lock, and writes nothing. It is for an engine on which a lock has a price.
+   * Returns true only if a landing table's stream is intact at an offset and has nothing new. It is
+   * asked without the source's lock, and writes nothing. It is for an engine on which a lock has a
+   * price.
    */
-  default boolean isIdle(Session session, StreamName stream) {
+  default boolean isIdle(Session session, StreamName stream, String offset) {
     return false;
+  }
+
+  /**
+   * Returns the rows of a landing table that had been read at an offset of an older stored format,
+   * if the engine can still tell. It serves an engine that no longer streams landing tables.
+   */
+  default Optional<Table<?>> readByOlderOffset(Session session, StreamName stream, String offset) {
+    return Optional.empty();
   }
 }

@@ -35,22 +35,6 @@ public interface Changes {
   Table<?> rows();
 
   /**
-   * Returns whether this is also what the stream would say had the table been emptied, and filled
-   * again with the rows that it had and then these.
-   */
-  default boolean mayHideRefill() {
-    return false;
-  }
-
-  /**
-   * Returns whether an {@code INVALID} stream would say the same had the table been replaced, and
-   * its earlier rows were all read at once. For a full extract, the table is then the next extract.
-   */
-  default boolean mayBeReplaced() {
-    return false;
-  }
-
-  /**
    * Returns whether a policy may show the reader other values than those stored. The checks then
    * compare each row with its hashes.
    */

@@ -27,4 +27,12 @@ public interface Dialect {
   default List<String> remedy(Probe probe) {
     return List.of();
   }
+
+  /**
+   * Returns whether {@link ChangeStreams} can follow a user's landing table. If not, each drain
+   * compares the table with the digests of the rows that it held.
+   */
+  default boolean streamsLandingTables() {
+    return false;
+  }
 }

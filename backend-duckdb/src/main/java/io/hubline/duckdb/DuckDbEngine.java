@@ -38,7 +38,7 @@ final class DuckDbEngine implements Engine, Upkeep {
 
   @Override
   public ChangeStreams streams() {
-    return new DuckDbStreams(database);
+    return new DuckDbStreams();
   }
 
   @Override

@@ -7,15 +7,15 @@ import io.hubline.spi.StreamName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB has no streams, so an offset is a number of rows with a guard. */
-record DuckDbStreams(Database database) implements ChangeStreams {
+final class DuckDbStreams implements ChangeStreams {
   @Override
   public Changes open(Session session, StreamName stream, @Nullable String offset) {
-    return stream.landing()
-        ? new LandingStream(session, database, stream).since(offset)
-        : RowIdStream.open(session, List.of(RowIdStream.at(stream.table(), offset))).get(0);
+    return RowIdStream.open(session, List.of(RowIdStream.at(stream.table(), offset))).get(0);
   }
 
   @Override
@@ -28,5 +28,10 @@ record DuckDbStreams(Database database) implements ChangeStreams {
     Map<StreamName, Changes> opened = new LinkedHashMap<>();
     ranges.forEach((name, range) -> opened.put(name, changes.get(distinct.indexOf(range))));
     return opened;
+  }
+
+  @Override
+  public Optional<Table<?>> readByOlderOffset(Session session, StreamName stream, String offset) {
+    return OlderLandingOffset.rowsRead(session, stream, offset);
   }
 }

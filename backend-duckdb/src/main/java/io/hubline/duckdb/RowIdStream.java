@@ -86,8 +86,6 @@ record RowIdStream(TableName table, long read, long gaps, @Nullable String lastD
         "select *" + RowRange.between(table, idAfter.apply(intact ? read : 0), idAfter.apply(rows)),
         intact ? RowRange.stateOf(read, rows) : Changes.State.INVALID,
         intact ? "" : "rows were deleted or changed",
-        nextId + ":" + rows + ":" + ends.text(row, 2),
-        false,
-        false);
+        nextId + ":" + rows + ":" + ends.text(row, 2));
   }
 }

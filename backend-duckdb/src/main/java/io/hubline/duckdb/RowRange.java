@@ -12,14 +12,7 @@ import org.jooq.impl.DSL;
  * <p>A checkpoint renumbers a table that has deleted rows, but keeps their order. So a range is
  * counted in rows, and turned into row ids by the very statement that reads it.
  */
-record RowRange(
-    TableName table,
-    String select,
-    Changes.State state,
-    String reason,
-    String offset,
-    boolean mayHideRefill,
-    boolean mayBeReplaced)
+record RowRange(TableName table, String select, Changes.State state, String reason, String offset)
     implements Changes {
   /** Returns an expression for the row id that follows a table's first rows. */
   static String idAfter(TableName table, long rows) {

@@ -3,9 +3,7 @@ package io.hubline.duckdb;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
-import io.hubline.RefusedException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,13 +83,7 @@ class LandingTest extends OnAFile {
     sql("truncate landed");
     sql("insert into landed values (1, 'a'), (2, 'a'), (3, 'a')");
 
-    assertThatThrownBy(() -> drain(ROSTER))
-        .isInstanceOf(RefusedException.class)
-        .hasMessageContaining("--reread");
-    List<LoadReport> reread =
-        with(ROSTER, hubline -> hubline.drain("s", LoadOptions.defaults().reread()));
-
-    assertThat(reread).extracting(LoadReport::rows).containsExactly(3L);
+    assertThat(drain(ROSTER)).extracting(LoadReport::rows).containsExactly(3L);
     assertThat(deleted()).isEmpty();
   }
 

@@ -4,6 +4,8 @@ import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Changes;
 import io.hubline.spi.Session;
 import io.hubline.spi.StreamName;
+import java.util.Optional;
+import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class TransactionStreams implements ChangeStreams {
   @Override
   public Changes open(Session session, StreamName stream, @Nullable String offset) {
-    return stream.landing()
-        ? LandingStream.open(session, stream, offset)
-        : VaultStream.open(session, stream.table(), offset);
+    return VaultStream.open(session, stream.table(), offset);
+  }
+
+  @Override
+  public Optional<Table<?>> readByOlderOffset(Session session, StreamName stream, String offset) {
+    return OlderLandingOffset.rowsRead(session, stream, offset);
   }
 }

@@ -15,22 +15,21 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class TransactionStreamsTest extends OnPostgres {
   private final List<Long> read = new ArrayList<>();
   private TableName table;
   private String offset;
 
-  private StreamName create(boolean landing) {
+  private StreamName create() {
     table = schema("s").table("t");
     PostgresDialect.INSTANCE.prepareVault(table.schema()).forEach(this::execute);
-    TableSpec.Purpose purpose = landing ? TableSpec.Purpose.JOURNAL : TableSpec.Purpose.HISTORY;
+    TableSpec.Purpose purpose = TableSpec.Purpose.HISTORY;
     List<TableSpec.ColumnSpec> columns = List.of(new TableSpec.ColumnSpec("n", "bigint"));
     PostgresDialect.INSTANCE
         .createTable(new TableSpec(table, purpose, columns, List.of()))
         .forEach(this::execute);
-    return new StreamName(table, table, landing);
+    return new StreamName(table, table, false);
   }
 
   private String insert(long n) {
@@ -48,10 +47,9 @@ class TransactionStreamsTest extends OnPostgres {
     return changes.state();
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void eachRowIsReadOnceWhenWritersCommitOutOfOrderOrUseSavepoints(boolean landing) {
-    StreamName stream = create(landing);
+  @Test
+  void eachRowIsReadOnceWhenWritersCommitOutOfOrderOrUseSavepoints() {
+    StreamName stream = create();
     List<Session> writers = Stream.generate(engine()::session).limit(4).toList();
     Random random = new Random(18);
     try (Session reader = engine().session()) {
@@ -77,7 +75,7 @@ class TransactionStreamsTest extends OnPostgres {
 
   @Test
   void thePlannerExpectsManyRowsPastItsStatisticsAndNeedsNoSubqueryForThem() {
-    StreamName stream = create(false);
+    StreamName stream = create();
     execute("insert into $s.t select generate_series(1, 20000)");
     try (Session reader = engine().session()) {
       offset = engine().streams().open(reader, stream, null).offset();
@@ -92,29 +90,6 @@ class TransactionStreamsTest extends OnPostgres {
   }
 
   @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "vacuum (full, freeze) $s.t                          | EMPTY",
-        "alter table $s.t add column m integer               | EMPTY",
-        "update $s.t set n = 7 where n = 1                   | INVALID",
-        "truncate $s.t; insert into $s.t values (1), (2)     | INVALID",
-        "drop table $s.t; create table $s.t (n bigint)       | REPLACED"
-      })
-  void aLandingTableIsReadWithSelectAloneAndItsChangesAreNoticed(
-      String change, Changes.State state) {
-    StreamName stream = create(true);
-    execute(insert(1), insert(2));
-    try (Session reader = engine().session()) {
-      reader.run("set role pg_read_all_data");
-      drain(reader, stream);
-      execute(change);
-
-      assertThat(drain(reader, stream)).isEqualTo(state);
-    }
-  }
-
-  @ParameterizedTest
   @CsvSource({
     "update %s set n = 7, 3",
     "delete from %s where n = 1, 2",
@@ -122,7 +97,7 @@ class TransactionStreamsTest extends OnPostgres {
     "update %s set hubline_xid = default, 3"
   })
   void aVaultTableIsCountedRightAfterAChangeThatCommitsLate(String change, long rows) {
-    StreamName stream = create(false);
+    StreamName stream = create();
     execute(insert(1), insert(2));
     try (Session reader = engine().session();
         Session writer = engine().session()) {
@@ -143,7 +118,7 @@ class TransactionStreamsTest extends OnPostgres {
 
   @Test
   void aRoleThatOwnsNothingCanDeleteFromAVaultTable() {
-    StreamName stream = create(false);
+    StreamName stream = create();
     execute(insert(1));
     try (Session reader = engine().session();
         Session writer = engine().session()) {
@@ -161,22 +136,5 @@ class TransactionStreamsTest extends OnPostgres {
     String count = PostgresSyntax.INSTANCE.rendering().renderInlined(changes.count());
     assertThat(count).as("a query that reads no row").doesNotContain("from");
     return session.query(count).number(0, 0);
-  }
-
-  @Test
-  void aTruncatedAppendOnlyTableGoesOnButARewrittenOneIsInvalid() {
-    create(true);
-    StreamName stream = new StreamName(table, table, true, true);
-    String name = PostgresSyntax.INSTANCE.name(table);
-    try (Session session = engine().session()) {
-      execute(insert(1));
-      drain(session, stream);
-      execute("truncate " + name, insert(2));
-      assertThat(drain(session, stream)).isEqualTo(Changes.State.ROWS);
-      assertThat(read).containsExactly(1L, 2L);
-
-      execute("alter table " + name + " alter column n type bigint using n + 1");
-      assertThat(drain(session, stream)).isEqualTo(Changes.State.INVALID);
-    }
   }
 }

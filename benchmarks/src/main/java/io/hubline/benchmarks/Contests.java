@@ -3,6 +3,7 @@ package io.hubline.benchmarks;
 import io.hubline.benchmarks.environment.EnvironmentContests;
 import io.hubline.benchmarks.harness.Contest;
 import io.hubline.benchmarks.harness.Settings;
+import io.hubline.benchmarks.load.LandingSearch;
 import io.hubline.benchmarks.load.LoadContests;
 import io.hubline.benchmarks.parts.CondensingForms;
 import io.hubline.benchmarks.parts.EngineHashing;
@@ -21,6 +22,9 @@ final class Contests {
     List<Contest> all = new ArrayList<>(LoadContests.onAnyEngine(settings));
     if (settings.isLocal()) {
       all.addAll(LoadContests.onDuckDb(settings));
+    }
+    if (settings.isLocal() || settings.readsTables()) {
+      all.add(LandingSearch.contest(settings));
     }
     all.addAll(EnvironmentContests.contests(settings));
     all.addAll(EngineHashing.contests(settings));

@@ -64,12 +64,12 @@ final class LoadCommand extends Subcommand {
 
   @Option(
       names = "--reread",
-      description = "If a landing table's offset is invalid, read the table from its start.")
+      description = "Load every row of a landing table, also rows that were retracted or skipped.")
   boolean reread;
 
   @Option(
       names = "--skip",
-      description = "If a landing table's offset is invalid, pass over what the table holds.")
+      description = "Pass over the rows of a landing table whose load is refused.")
   boolean skip;
 
   @Option(names = "--one-batch", description = "Load all the files named as one batch.")

@@ -97,7 +97,9 @@ public final class Batches {
   public void drain(
       Source source, TableName table, LoadRequest request, Consumer<LoadReport> reports) {
     Set<String> tablesRead = reads.behind(source);
-    if (tablesRead.isEmpty() && isIdle(source, table)) {
+    if (tablesRead.isEmpty()
+        && request.recovery() != LoadRequest.Recovery.REREAD
+        && isIdle(source, table)) {
       return;
     }
     try (SourceLock lock = take(source, request, tablesRead)) {
@@ -130,15 +132,19 @@ public final class Batches {
   }
 
   private boolean isIdle(Source source, TableName table) {
+    if (!model.sql().dialect().streamsLandingTables()) {
+      return false;
+    }
     deployer.ensure();
     StreamName stream = model.layout().landingStream(source, table);
     return services
         .runner()
         .withSession(
             session ->
-                services.engine().streams().isIdle(session, stream)
-                    && Landing.isSettled(
-                        new BatchLog(model).relevant(session, source.name(), null), source, table));
+                Landing.settledOffset(
+                        new BatchLog(model).relevant(session, source.name(), null), source, table)
+                    .filter(offset -> services.engine().streams().isIdle(session, stream, offset))
+                    .isPresent());
   }
 
   /** Takes a batch of no rows through every step, on assumed facts. This is how a plan is made. */

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch;
 
-import io.hubline.Batch;
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
 import io.hubline.internal.batch.stage.Feed;
@@ -9,12 +8,10 @@ import io.hubline.internal.batch.stage.Scratch;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.Stager;
 import io.hubline.internal.model.Source;
-import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.Runner;
 import io.hubline.internal.vault.Layout;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.BatchEvent;
-import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Session;
 import io.hubline.spi.TableName;
 import io.hubline.spi.Workspace;
@@ -50,11 +47,6 @@ final class LandedBatch {
         LoadRequest.DEFAULTS
             .withAppliedAt(batch.appliedAt() == null ? given.appliedAt() : null)
             .withForce(given.force());
-    if (source.appliedAt() != null && batch.status() == Batch.Status.PENDING) {
-      lock.services()
-          .runner()
-          .call("", Steps.REMEMBER, session -> remember(session, lock, batch, stage));
-    }
     Feed feed = new Feed.FromTable(stage, batch.origin());
     List<LoadReport> done = new ArrayList<>();
     try {
@@ -74,15 +66,6 @@ final class LandedBatch {
     } finally {
       done.forEach(reports);
     }
-  }
-
-  private static BatchEvent remember(
-      Session session, SourceLock lock, BatchEvent batch, TableName stage) {
-    List<ColumnInfo> columns =
-        lock.services().engine().catalog().columns(session, stage).orElseThrow();
-    lock.lease().verify();
-    session.execute(new LandedRows(session, lock).remember(batch, Sql.table(stage), columns));
-    return batch;
   }
 
   /**

@@ -12,7 +12,6 @@ import java.util.List;
 /** The steps of a source's batch, and what each waits for. */
 final class Steps {
   static final Step LAND = PlannedStep.of("land", Step.Phase.STAGE);
-  static final Step REMEMBER = new PlannedStep("remember", Step.Phase.STAGE, List.of("land"));
   static final Step VALIDATE = new PlannedStep("validate", Step.Phase.VALIDATE, List.of("stage"));
 
   static final Step RECORD = new PlannedStep("record", Step.Phase.RECORD, List.of("check"));

@@ -57,6 +57,11 @@ public record Layout(
     return "hubline_stage_" + source;
   }
 
+  /** Returns the name of the table with the digests of what a source's landing table held. */
+  public static String heldRows(String source) {
+    return "hubline_held_" + source;
+  }
+
   /** Returns the stream that drains a source's landing table. */
   public StreamName landingStream(Source source, TableName table) {
     return new StreamName(

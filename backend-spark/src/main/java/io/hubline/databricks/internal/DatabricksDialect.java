@@ -53,4 +53,9 @@ public final class DatabricksDialect implements Dialect {
       default -> List.of();
     };
   }
+
+  @Override
+  public boolean streamsLandingTables() {
+    return true;
+  }
 }

@@ -150,7 +150,8 @@ public abstract class CrashContract extends ReferenceContract {
 
     assertThat(tablesOf("vault").keySet())
         .as("tables, with no stage left")
-        .filteredOn(table -> !table.startsWith("hubline_kept_"))
+        .filteredOn(
+            table -> !table.startsWith("hubline_kept_") && !table.equals("hubline_held_crm"))
         .containsExactlyInAnyOrderElementsOf(deployed);
   }
 

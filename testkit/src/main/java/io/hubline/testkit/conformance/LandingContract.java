@@ -8,6 +8,7 @@ import io.hubline.Hubline;
 import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
+import io.hubline.UndoOptions;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -186,8 +187,9 @@ public abstract class LandingContract extends Contract {
     land("('K1', 'B')");
     onlyBatch(hubline.drain("crm"));
 
-    // K1 returns to the values of a row that is purged.
+    // K1 returns to the values of a row that an earlier drain saw purged.
     execute("delete from $landing.customers where id = 'K1' and tier = 'A'");
+    assertThat(hubline.drain("crm")).isEmpty();
     land("('K1', 'A'), ('K4', 'A')");
     execute("delete from $landing.customers where id = 'K3'");
     LoadReport between = onlyBatch(hubline.drain("crm"));
@@ -217,6 +219,58 @@ public abstract class LandingContract extends Contract {
 
     assertThat(onlyBatch(hubline.drain("crm")).rows()).isEqualTo(1);
     assertRows(Models.history("id"), "K1", "K2", "K3");
+  }
+
+  @Test
+  void aRowThatIsChangedAndChangedBackEndsAsItIsAndARereadBringsRetractedRows() {
+    createTable(
+        "landing", "customers", "id text", "tier text", "changed_at timestamp", "done text");
+    Hubline hubline = open(Models.DATED + LANDED);
+    landOnDay(1, "'K1', 'right'");
+    onlyBatch(hubline.drain("crm"));
+    execute("update $landing.customers set tier = 'wrong'");
+    onlyBatch(hubline.drain("crm"));
+    execute("update $landing.customers set tier = 'right'");
+    String last = onlyBatch(hubline.drain("crm")).batchId();
+    assertRows(Models.history("tier"), "right");
+
+    hubline.retract("crm", List.of(last), UndoOptions.defaults());
+    assertThat(hubline.drain("crm")).isEmpty();
+    assertRows(Models.history("tier"), "wrong");
+
+    onlyBatch(hubline.drain("crm", LoadOptions.defaults().reread()));
+    assertRows(Models.history("tier"), "right");
+  }
+
+  @Test
+  void anUpdatedRowBringsItsWholeExtractAndNoOther() {
+    createTable(
+        "landing", "customers", "id text", "tier text", "changed_at timestamp", "done text");
+    Hubline hubline = open(Models.DATED + LANDED + "    extract: full\n");
+    landOnDay(1, "'K1', 'A'", "'K2', 'A'");
+    landOnDay(2, "'K1', 'wrong'", "'K2', 'A'", "'K3', 'A'");
+    assertThat(hubline.drain("crm")).hasSize(2);
+
+    execute("update $landing.customers set tier = 'B' where tier = 'wrong'");
+
+    assertThat(onlyBatch(hubline.drain("crm")).rows()).isEqualTo(3);
+    assertRows(Models.history("id, tier"), "K1 | A", "K1 | B", "K2 | A", "K3 | A");
+  }
+
+  @Test
+  void aTableThatIsMadeAgainWithOtherColumnsBringsNoOldRowBack() {
+    createTable("landing", "customers", "id text", "tier text", "n integer", "dropped text");
+    land("('K1', 'silver', 1, 'x')");
+    Hubline hubline = open(Models.UNDATED + LANDED);
+    onlyBatch(hubline.drain("crm"));
+    load(hubline, "crm", "id | tier\nK1 | gold");
+
+    execute("drop table $landing.customers");
+    createTable("landing", "customers", "added text", "n bigint", "tier text", "id text");
+    land("('EU', 1, 'silver', 'K1'), ('US', 1, 'new', 'K2')");
+
+    assertThat(onlyBatch(hubline.drain("crm")).rows()).isEqualTo(1);
+    assertRows("select tier from $vault.sat_crm_current", "gold", "new");
   }
 
   private void landOnDay(int day, String... rows) {

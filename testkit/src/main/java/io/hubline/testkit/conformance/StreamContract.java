@@ -43,7 +43,8 @@ public abstract class StreamContract extends Contract {
         "K3 | A | true");
     assertThat(tablesOf("vault").keySet())
         .as("tables, with no stage left")
-        .filteredOn(table -> !table.startsWith("hubline_kept_"))
+        .filteredOn(
+            table -> !table.startsWith("hubline_kept_") && !table.equals("hubline_held_crm"))
         .containsExactlyInAnyOrderElementsOf(deployed);
   }
 

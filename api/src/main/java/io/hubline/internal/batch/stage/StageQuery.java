@@ -36,7 +36,7 @@ public final class StageQuery {
   private final List<String> columns = new ArrayList<>();
   private Table<?> rows;
 
-  private StageQuery(Vault vault, Source source, Table<?> input) {
+  private StageQuery(Vault vault, Source source, Table<?> input, List<String> carried) {
     this.vault = vault;
     this.source = source;
     this.hash = vault.hash();
@@ -45,21 +45,33 @@ public final class StageQuery {
     if (source.rejectsBadValues()) {
       columns.addAll(List.of(RowRules.BAD_COLUMNS, RowRules.BAD_ROW));
     }
+    columns.addAll(carried);
     deriveColumns();
   }
 
   /** Returns the stage of a relation that has the source's input columns. It names each column. */
   public static Select<?> of(Vault vault, Source source, Table<?> input) {
-    StageQuery query = new StageQuery(vault, source, input);
+    StageQuery query = new StageQuery(vault, source, input, List.of());
     query.filter();
     query.treatKeys();
     return Ties.mark(
-        vault, source, RowRules.mark(vault, source, query.with(query.computed()), query.sets()));
+        vault, source, RowRules.mark(vault, source, query.with(query.computed()), sets(source)));
+  }
+
+  /**
+   * Returns the rows that the source accepts with their hashes, and some other columns of the
+   * input.
+   */
+  public static Select<?> keyed(Vault vault, Source source, Table<?> input, List<String> carried) {
+    StageQuery query = new StageQuery(vault, source, input, carried);
+    query.filter();
+    query.treatKeys();
+    return query.with(query.computed());
   }
 
   /** Returns the query that counts the input's rows that the source's {@code where} leaves out. */
   static Select<?> countLeftOut(Vault vault, Source source, Table<?> input) {
-    StageQuery query = new StageQuery(vault, source, input);
+    StageQuery query = new StageQuery(vault, source, input, List.of());
     return DSL.select(DSL.count())
         .from(query.rows)
         .where(Sql.flag(query.isWanted()).eq(Sql.number(0)));
@@ -81,7 +93,7 @@ public final class StageQuery {
   }
 
   /** Returns the columns of each group of rows that a satellite takes as one whole. */
-  private List<List<String>> sets() {
+  public static List<List<String>> sets(Source source) {
     List<String> position =
         Sql.all(Stream.ofNullable(source.appliedAt()).toList(), source.sequenceColumns());
     List<List<String>> sets = new ArrayList<>();

@@ -29,6 +29,9 @@ public final class HashSql {
    */
   public record Part(Field<?> text, boolean free) {}
 
+  /** An expression and its type. */
+  public record Value(Field<?> field, ColumnType type) {}
+
   public HashSql(Sql sql, HashAlgorithm algorithm) {
     this.sql = sql;
     this.functions = sql.functions();
@@ -124,10 +127,19 @@ public final class HashSql {
     return DSL.field("sum({0})", sql.cast(functions.hexToNumber(hex), ColumnType.decimal(28, 0)));
   }
 
+  /** Returns one text for several values, which differs if any of them does. */
+  public Field<?> joined(List<Value> values) {
+    return join(values.stream().<Field<?>>map(this::payloadText).toList());
+  }
+
   private Field<?> payloadText(Column column) {
-    Field<Object> value = Sql.column(column.name());
-    Field<?> text = functions.text(value, column.type());
-    return switch (column.type().kind()) {
+    return payloadText(new Value(Sql.column(column.name()), column.type()));
+  }
+
+  private Field<?> payloadText(Value typed) {
+    Field<Object> value = Sql.untyped(typed.field());
+    Field<?> text = functions.text(value, typed.type());
+    return switch (typed.type().kind()) {
       case TEXT -> Sql.when(value.eq(sql.literal("")), sql.literal("\\e"), escape(text));
       case BINARY -> Sql.when(sql.literal("").eq(Sql.untyped(text)), sql.literal("\\e"), text);
       default -> text;
@@ -154,7 +166,8 @@ public final class HashSql {
     return concat(pieces);
   }
 
-  private Field<?> concat(List<Field<?>> pieces) {
+  /** Returns any number of texts, none of them NULL, as one. */
+  public Field<?> concat(List<Field<?>> pieces) {
     if (pieces.size() <= MAX_ARGUMENTS) {
       return pieces.size() == 1 ? pieces.get(0) : functions.concat(pieces);
     }

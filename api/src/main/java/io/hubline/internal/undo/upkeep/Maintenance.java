@@ -4,12 +4,14 @@ import io.hubline.RefusedException;
 import io.hubline.RemovalReport;
 import io.hubline.internal.batch.kept.KeptBatches;
 import io.hubline.internal.batch.kept.KeptTable;
+import io.hubline.internal.landing.Bookmark;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.undo.DeployedVault;
 import io.hubline.internal.undo.Removed;
 import io.hubline.internal.undo.SourceLeases;
+import io.hubline.internal.vault.Layout;
 import io.hubline.internal.vault.Overlays;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.BatchLog;
@@ -108,6 +110,11 @@ public final class Maintenance {
         .keySet()
         .forEach(table -> Overlays.stores(vault, table).forEach(store -> ours.add(store.name())));
     ours.addAll(KeptTable.of(new KeptLog(vault).all(session)).keySet());
+    Set<String> existing = services.engine().catalog().list(session, vault.schema()).keySet();
+    vault.model().sources().keySet().stream()
+        .map(Layout::heldRows)
+        .filter(existing::contains)
+        .forEach(ours::add);
     Upkeep upkeep = services.engine().upkeep();
     for (String table : ours) {
       Set<String> needed = new HashSet<>(deployed.dependents().points(table));
@@ -135,6 +142,7 @@ public final class Maintenance {
         new BatchLog(vault)
             .relevant(session, source.name(), null).stream()
                 .flatMap(event -> Stream.ofNullable(event.offset()))
+                .flatMap(stored -> Bookmark.streamOffset(stored).stream())
                 .forEach(offset -> add.accept(table, offset));
       }
     }

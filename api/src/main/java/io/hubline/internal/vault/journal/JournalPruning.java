@@ -21,7 +21,7 @@ import org.jooq.impl.DSL;
 
 /**
  * Deletes the journal's old rows that nothing reads any more. Rejects, decisions, deployed models,
- * retractions, erasures and the digests of landed rows are never deleted.
+ * retractions and erasures are never deleted.
  */
 public final class JournalPruning {
   private static final Field<Object> SOURCE = Sql.column("source");

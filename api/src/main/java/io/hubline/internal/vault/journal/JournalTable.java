@@ -44,9 +44,6 @@ public enum JournalTable {
       "hubline_erasures",
       "hub:text hash_key:text event:bigint status:text recorded_ts:timestamp reason:text"),
   ADOPTED_KEYS("hubline_adopted_keys", "table_name:text old_hk:text new_hk:hash"),
-  LANDED(
-      "hubline_landed",
-      "source:text batch_id:text load_ts:timestamp compared:text set_hash:hash row_hash:hash"),
   REJECTED_SETS(
       "hubline_rejected_sets",
       "source:text batch_id:text load_ts:timestamp table_name:text set_key:text"

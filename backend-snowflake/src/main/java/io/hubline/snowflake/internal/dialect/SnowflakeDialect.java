@@ -77,4 +77,9 @@ public final class SnowflakeDialect implements Dialect {
       default -> List.of();
     };
   }
+
+  @Override
+  public boolean streamsLandingTables() {
+    return true;
+  }
 }

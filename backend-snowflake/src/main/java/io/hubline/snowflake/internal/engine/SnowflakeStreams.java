@@ -91,9 +91,9 @@ final class SnowflakeStreams implements ChangeStreams {
   }
 
   @Override
-  public boolean isIdle(Session session, StreamName stream) {
+  public boolean isIdle(Session session, StreamName stream, String offset) {
     return show(session, stream)
-        .filter(shown -> !shown.flag("stale"))
+        .filter(shown -> !shown.flag("stale") && offset.equals(StreamChanges.offsetOf(shown)))
         .filter(
             shown ->
                 shown

@@ -73,4 +73,9 @@ public final class IcebergDialect implements Dialect {
       default -> List.of();
     };
   }
+
+  @Override
+  public boolean streamsLandingTables() {
+    return true;
+  }
 }

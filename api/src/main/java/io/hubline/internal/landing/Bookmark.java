@@ -1,0 +1,63 @@
+package io.hubline.internal.landing;
+
+import io.hubline.ColumnType;
+import io.hubline.internal.sql.StoredJson;
+import io.hubline.spi.ColumnInfo;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a source stands in its landing table. The batch log stores it as JSON, in the same row as
+ * the batch that it belongs to.
+ *
+ * @param stream the offset of the engine's own stream, if the engine has one
+ * @param first the first drain whose {@link HeldRows} count
+ * @param last the last such drain. Rows of a later one were left by a crash
+ * @param rows how many rows the table held
+ * @param hash the algorithm of their digests
+ * @param columns the table's columns at that time, in the order in which they were hashed
+ */
+public record Bookmark(
+    @Nullable String stream, long first, long last, long rows, String hash, List<Heading> columns) {
+  /** Stands before the table's first row. */
+  public static final Bookmark START = new Bookmark(null, 0, 0, 0, "", List.of());
+
+  /**
+   * A column of the landing table.
+   *
+   * @param type its Hubline type, or else the engine's
+   * @param isNative whether the type is the engine's
+   */
+  public record Heading(String name, String type, boolean isNative) {
+    static Heading of(ColumnInfo column) {
+      ColumnType type = column.type();
+      return new Heading(
+          column.name().toLowerCase(Locale.ROOT),
+          type == null ? column.sqlType() : type.toString(),
+          type == null);
+    }
+  }
+
+  /** Reads a stored bookmark. Returns empty for an offset that an earlier release stored. */
+  public static Optional<Bookmark> parse(String text) {
+    return text.startsWith("{")
+        ? Optional.of(StoredJson.read(Bookmark.class, text))
+        : Optional.empty();
+  }
+
+  /** Returns the offset of the engine's stream in a stored bookmark of any format. */
+  public static Optional<String> streamOffset(String text) {
+    Optional<Bookmark> bookmark = parse(text);
+    return bookmark.isEmpty() ? Optional.of(text) : bookmark.map(Bookmark::stream);
+  }
+
+  public String text() {
+    return StoredJson.write(this);
+  }
+
+  public Bookmark withStream(@Nullable String offset) {
+    return new Bookmark(offset, first, last, rows, hash, columns);
+  }
+}
