@@ -108,12 +108,15 @@ public final class Adoption {
     return catalog.list(session, schema).keySet().stream()
         .sorted()
         .map(schema::table)
-        .map(name -> new PeerTable(name, catalog.columns(session, name).orElse(List.of())))
+        .map(
+            name ->
+                new PeerTable(
+                    request.peer(), name, catalog.columns(session, name).orElse(List.of())))
         .toList();
   }
 
   private List<TableAdoption> tables(Vault vault, Matching matching) {
-    PeerRows rows = new PeerRows(vault.sql(), matching.matches());
+    PeerRows rows = new PeerRows(vault, matching.matches());
     return matching.matches().values().stream()
         .map(match -> new TableAdoption(services, vault, match, rows.of(match)))
         .toList();
@@ -134,10 +137,10 @@ public final class Adoption {
                 (session, table) -> table.stage(session, scratch, false));
     List<AdoptReport.Adopted> counts = new ArrayList<>();
     for (TableAdoption.Staged table : staged) {
-      long fed = table.rows() - table.ghosts() - table.rejected();
+      long rejected = table.rejected() + table.leftOut();
+      long fed = table.rows() - table.ghosts() - rejected;
       counts.add(
-          new Counted(
-              matches.get(counts.size()), table.rows(), fed, table.ghosts(), table.rejected()));
+          new Counted(matches.get(counts.size()), table.rows(), fed, table.ghosts(), rejected));
     }
     return new Outcome(counts, matching.unmatched(), List.of());
   }

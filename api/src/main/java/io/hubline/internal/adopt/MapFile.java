@@ -31,11 +31,13 @@ record MapFile(Settings all, Map<String, Settings> tables) {
   static final String LOAD_TIME = "load_time";
   static final String RECORD_SOURCE = "record_source";
   static final String APPLIED_AT = "applied_at";
+  static final String SEQUENCE = "sequence";
 
   /** The {@code from} of a table that is left empty. */
   static final String NONE = "none";
 
-  private static final List<String> SHARED = List.of(LOAD_TIME, RECORD_SOURCE, APPLIED_AT);
+  private static final List<String> SHARED =
+      List.of(LOAD_TIME, RECORD_SOURCE, APPLIED_AT, SEQUENCE);
   private static final Settings EMPTY = new Settings(Map.of(), Map.of());
 
   /** Names of the peer's table and columns, by setting and by the model's column. */

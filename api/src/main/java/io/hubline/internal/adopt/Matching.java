@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -117,27 +118,59 @@ final class Matching {
     return PeerTable.stem(table.name().name()).equals(PeerTable.stem(target.name()));
   }
 
-  private static boolean hasShape(Target target, PeerTable table) {
+  private boolean hasShape(Target target, PeerTable table) {
     int keys = table.hashKeys().size();
-    Optional<String> flag = table.flag().map(column -> PeerTable.lower(column.name()));
     if (table.isDerived()) {
       return false;
     } else if (target instanceof Satellite satellite) {
       return switch (satellite.kind()) {
         // AutomateDV end-dates by a driving key, and datavault4dbt flags what an extract lacks.
-        case EFFECTIVITY -> flag.equals(Optional.of("end_date"));
-        case STATUS -> flag.equals(Optional.of("is_active"));
-        default ->
-            satellite.parent() == null
-                ? keys == 0
-                : keys == 1
-                    && (table.hashdiff().isPresent()
-                        || satellite.kind() == SatelliteKind.NON_HISTORIZED);
+        case EFFECTIVITY -> peer == Peer.AUTOMATEDV && holdsFlags(table);
+        case STATUS -> peer == Peer.DATAVAULT4DBT && holdsFlags(table);
+        case STANDARD, MULTI_ACTIVE, NON_HISTORIZED ->
+            satellite.parent() == null ? keys == 0 : keys == 1 && holdsPayload(satellite, table);
       };
     }
     return table.hashdiff().isEmpty()
-        && flag.isEmpty()
-        && keys == (target instanceof Link link ? link.roles().size() + 1 : 1);
+        && table.flag().isEmpty()
+        && (target instanceof Link link
+            ? keys == link.roles().size() + 1
+            : keys == 1 && !table.isNamedAsSatellite());
+  }
+
+  /** A satellite whose one payload column is called like the flag differs only in its name. */
+  private boolean holdsFlags(PeerTable table) {
+    boolean payload =
+        table.soleValue().isPresent()
+            && !table.isNamedAsFlags()
+            && ((table.isNamedAsSatellite()
+                    && !isNamedFor(table, target -> payload(target).isEmpty()))
+                || isNamedFor(
+                    table,
+                    target ->
+                        payload(target).stream()
+                            .anyMatch(name -> table.first(namesOf(name)).isPresent())));
+    return table.flag().isPresent() && !payload;
+  }
+
+  private boolean isNamedFor(PeerTable table, Predicate<Target> wanted) {
+    return model.targets().stream()
+        .anyMatch(
+            target -> target instanceof Satellite && hasName(target, table) && wanted.test(target));
+  }
+
+  private boolean holdsPayload(Satellite satellite, PeerTable table) {
+    if (table.hashdiff().isPresent()) {
+      return true;
+    }
+    boolean isHub =
+        matches.values().stream()
+            .anyMatch(match -> match.target() instanceof Hub && match.table().equals(table));
+    return !isHub
+        && (satellite.kind() == SatelliteKind.NON_HISTORIZED
+            || (satellite.kind() == SatelliteKind.STANDARD
+                && table.soleValue().isPresent()
+                && !holdsFlags(table)));
   }
 
   private static List<String> payload(Target target) {
@@ -210,7 +243,15 @@ final class Matching {
             columns,
             loadTime.orElseThrow(),
             source.orElseThrow(),
-            appliedAt));
+            appliedAt,
+            sequence(target, table).filter(column -> !column.equals(appliedAt)).orElse(null)));
+  }
+
+  /** The members of a multi-active set can each have their own effective time, so it has none. */
+  private Optional<ColumnInfo> sequence(Target target, PeerTable table) {
+    return target instanceof Satellite satellite && satellite.kind() != SatelliteKind.MULTI_ACTIVE
+        ? setting(target, table, MapFile.SEQUENCE).or(() -> table.first(peer.sequences))
+        : Optional.empty();
   }
 
   private static List<? extends Parent> parents(Target target) {

@@ -12,6 +12,7 @@ import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
 import io.hubline.internal.model.Target;
+import io.hubline.internal.vault.Sequences;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -84,6 +85,9 @@ final class PeerFeed {
       satellite.payload().forEach(column -> types.put(column.name(), column.type()));
       types.put(PeerRows.APPLIED, ColumnType.TIMESTAMP);
     }
+    if (match.sequence() != null) {
+      types.put(PeerRows.SEQUENCE, feeders().map(Sequences::type).findFirst().orElseThrow());
+    }
     types.put(PeerRows.OLD_KEY, ColumnType.TEXT);
     types.put(PeerRows.LOAD_TIME, ColumnType.TIMESTAMP);
     types.put(PeerRows.SOURCE, ColumnType.TEXT);
@@ -102,7 +106,7 @@ final class PeerFeed {
         null,
         columns,
         satellites.isEmpty() ? null : PeerRows.APPLIED,
-        List.of(),
+        match.sequence() == null ? List.of() : List.of(PeerRows.SEQUENCE),
         null,
         null,
         /* fullExtract= */ false,

@@ -11,6 +11,9 @@ import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.Sequences;
+import io.hubline.internal.vault.TableShape;
+import io.hubline.internal.vault.Vault;
 import io.hubline.spi.ColumnInfo;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -25,6 +28,7 @@ import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Table;
+import org.jooq.WindowSpecification;
 import org.jooq.impl.DSL;
 
 /**
@@ -36,6 +40,7 @@ final class PeerRows {
   static final String LOAD_TIME = "_peer_load_ts";
   static final String SOURCE = "_peer_source";
   static final String APPLIED = "_peer_applied";
+  static final String SEQUENCE = "_peer_sequence";
 
   /** NULL for a row that is fed, {@link #GHOST}, or else the reason to reject it. */
   static final Field<Object> FATE = Sql.column("_fate");
@@ -45,11 +50,13 @@ final class PeerRows {
   /** A time from here on stands for no end. */
   private static final LocalDateTime OPEN_END = LocalDateTime.of(2999, 1, 1, 0, 0);
 
+  private final Vault vault;
   private final Sql sql;
   private final Map<Target, TableMatch> matches;
 
-  PeerRows(Sql sql, Map<Target, TableMatch> matches) {
-    this.sql = sql;
+  PeerRows(Vault vault, Map<Target, TableMatch> matches) {
+    this.vault = vault;
+    this.sql = vault.sql();
     this.matches = matches;
   }
 
@@ -118,7 +125,19 @@ final class PeerRows {
         values.put(
             flag, sql.truth(satellite.kind() == SatelliteKind.STATUS ? DSL.not(active) : active));
       }
-      values.put(APPLIED, applied(match, oldKey, loadTime));
+      Field<?> applied = applied(match, oldKey, loadTime);
+      values.put(APPLIED, applied);
+      ColumnInfo sequence = match.sequence();
+      if (sequence != null) {
+        List<Field<?>> change = new ArrayList<>(List.of(applied, loadTime));
+        if (parent != null) {
+          change.add(oldKey);
+        }
+        satellite
+            .dependentKey()
+            .forEach(part -> change.add(Objects.requireNonNull(values.get(part.name()))));
+        values.put(SEQUENCE, sequence(satellite, change, sequence));
+      }
     }
     if (!orphan.isEmpty()) {
       fates.put("orphan", DSL.or(orphan));
@@ -178,6 +197,24 @@ final class PeerRows {
     return ((Satellite) match.target()).kind() == SatelliteKind.MULTI_ACTIVE
         ? DSL.max(time).over(DSL.partitionBy(oldKey, loadTime))
         : time;
+  }
+
+  /** Numbers a key's changes of one load from 0, in the type of the satellite's sequence. */
+  private Field<?> sequence(Satellite satellite, List<Field<?>> change, ColumnInfo order) {
+    WindowSpecification inOrder =
+        DSL.partitionBy(change).orderBy(Sql.flag(value(order).isNotNull()), value(order));
+    Field<Object> place =
+        sql.cast(DSL.denseRank().over(inOrder).minus(DSL.inline(1)), ColumnType.BIGINT);
+    TableShape table = vault.shape(satellite.table());
+    if (Sequences.type(table).equals(ColumnType.BIGINT)) {
+      return place;
+    }
+    Field<?> digits =
+        DSL.field("lpad({0}, 20, '0')", sql.functions().text(place, ColumnType.BIGINT));
+    return Sql.when(
+        place.eq(Sql.number(0)),
+        Sequences.none(vault, table),
+        sql.functions().tryParse(digits, ColumnType.BINARY));
   }
 
   private Condition isActive(ColumnInfo flag) {

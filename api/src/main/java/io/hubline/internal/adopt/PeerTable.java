@@ -2,6 +2,7 @@ package io.hubline.internal.adopt;
 
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.TableName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -11,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A table of the peer's vault. Its columns are found by name, whatever their case. */
-record PeerTable(TableName name, List<ColumnInfo> columns) {
+record PeerTable(Peer peer, TableName name, List<ColumnInfo> columns) {
   private static final Pattern HASH_KEY =
       Pattern.compile("(hk|hkey)_.+|.+_(hk|pk|hkey|hashkey|hash_key)");
   private static final Pattern HASHDIFF = Pattern.compile("hd_.+|.+_hd|.*hash_?diff.*");
@@ -21,6 +22,11 @@ record PeerTable(TableName name, List<ColumnInfo> columns) {
       Set.of(
           "hub", "link", "lnk", "sat", "eff", "ma", "t", "nh", "ref", "h", "l", "s", "es", "ms",
           "nl", "ns", "v0", "hk", "pk", "hkey", "hashkey");
+
+  /** The names that they give a table of flags, and any other satellite. */
+  private static final Pattern FLAGS = Pattern.compile("(.+_)?(es|eff)(_.+)?");
+
+  private static final Pattern SATELLITE = Pattern.compile("(sat|s)_.+|.+_(sat|s|ms|ns)");
 
   static String lower(String name) {
     return name.toLowerCase(Locale.ROOT);
@@ -56,7 +62,29 @@ record PeerTable(TableName name, List<ColumnInfo> columns) {
 
   /** Returns the column that says whether a key is in force, if this table tracks that. */
   Optional<ColumnInfo> flag() {
-    return hashdiff().isPresent() ? Optional.empty() : first(List.of("is_active", "end_date"));
+    return hashdiff().isPresent() ? Optional.empty() : column(peer.flag);
+  }
+
+  boolean isNamedAsFlags() {
+    return FLAGS.matcher(lower(name.name())).matches();
+  }
+
+  boolean isNamedAsSatellite() {
+    return SATELLITE.matcher(lower(name.name())).matches();
+  }
+
+  /**
+   * Returns the only column beside a hash key, the load time and the record source. datavault4dbt
+   * gives a satellite with such a payload no hashdiff, so that it has the columns of a hub.
+   */
+  Optional<ColumnInfo> soleValue() {
+    List<ColumnInfo> values = new ArrayList<>(columns);
+    values.removeAll(hashKeys());
+    first(peer.loadTimes).ifPresent(values::remove);
+    first(peer.recordSources).ifPresent(values::remove);
+    return peer == Peer.DATAVAULT4DBT && hashKeys().size() == 1 && values.size() == 1
+        ? Optional.of(values.get(0))
+        : Optional.empty();
   }
 
   /** Returns whether this only adds end times to another table, as datavault4dbt's v1 models do. */

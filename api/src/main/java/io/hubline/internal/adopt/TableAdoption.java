@@ -3,6 +3,7 @@ package io.hubline.internal.adopt;
 import io.hubline.CheckResult;
 import io.hubline.ColumnType;
 import io.hubline.RefusedException;
+import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.check.BatchChecks;
 import io.hubline.internal.batch.load.Conflicts;
 import io.hubline.internal.batch.load.Load;
@@ -65,8 +66,13 @@ final class TableAdoption {
   private final Table<?> rows;
   private final Attempt attempt;
 
-  /** The table's rows, hashed, and what the peer's table holds besides. */
-  record Staged(Stage stage, Stager stager, long rows, long ghosts, long rejected) {}
+  /**
+   * The table's rows, hashed, and what the peer's table holds besides.
+   *
+   * @param rejected the rows that were not staged
+   * @param leftOut the staged rows that the loader will reject, if the stage is not kept for it
+   */
+  record Staged(Stage stage, Stager stager, long rows, long ghosts, long rejected, long leftOut) {}
 
   TableAdoption(Services services, Vault vault, TableMatch match, Table<?> rows) {
     this.services = services;
@@ -103,7 +109,67 @@ final class TableAdoption {
     if (feed.target() instanceof Parent parent) {
       requireSeparateKeys(session, stage, parent);
     }
-    return new Staged(stage, stager, all.getAsLong(), ghosts.getAsLong(), rejected.getAsLong());
+    if (feed.target() instanceof Link link && !link.payload().isEmpty()) {
+      requireOnePayload(session, stage, link);
+    }
+    return new Staged(
+        stage,
+        stager,
+        all.getAsLong(),
+        ghosts.getAsLong(),
+        rejected.getAsLong(),
+        keep ? 0 : countLeftOut(session, stage));
+  }
+
+  private Condition isFed(Stage stage) {
+    return feed.target() instanceof Parent parent
+        ? vault.hash().isPresent(Objects.requireNonNull(values(stage).get(parent.hashKey())))
+        : stage.feeds((Satellite) feed.target());
+  }
+
+  /** Counts the rows with no key, and those in a conflict. */
+  private long countLeftOut(Session session, Stage stage) {
+    Measures measures = new Measures(sql);
+    LongSupplier keyless =
+        measures.add(DSL.select(DSL.count()).from(stage.table()).where(DSL.not(isFed(stage))));
+    LongSupplier conflicting =
+        feed.target() instanceof Satellite satellite
+                && satellite.kind() != SatelliteKind.MULTI_ACTIVE
+            ? measures.add(
+                countConflicting(
+                    stage.rows(satellite),
+                    Positions.point(vault.shape(satellite.table())),
+                    Metadata.HASHDIFF))
+            : () -> 0;
+    measures.take(session);
+    return keyless.getAsLong() + conflicting.getAsLong();
+  }
+
+  /** Returns the query that counts the rows at each point that has several payloads. */
+  private Select<?> countConflicting(Select<?> fed, List<StoredColumn> point, String hashdiff) {
+    Table<?> conflicts =
+        DSL.select(DSL.count().as("_rows"))
+            .from(fed.asTable("f"))
+            .groupBy(Positions.fields(point))
+            .having(DSL.countDistinct(Sql.column(hashdiff)).gt(DSL.inline(1)))
+            .asTable("c");
+    return DSL.select(sql.cast(DSL.sum(Sql.column("_rows").coerce(Long.class)), ColumnType.BIGINT))
+        .from(conflicts);
+  }
+
+  /** The loader would refuse this too, but only after other tables were written. */
+  private void requireOnePayload(Session session, Stage stage, Link link) {
+    Measures measures = new Measures(sql);
+    LongSupplier conflicting =
+        measures.add(
+            countConflicting(
+                stage.rows(link), vault.shape(link.table()).key(), Stage.linkHashdiff()));
+    measures.take(session);
+    if (conflicting.getAsLong() > 0) {
+      throw new RefusedException(
+          "Cannot adopt %s: it holds one payload for each key, but %s rows of %s share a key and differ. Add what tells them apart to the link's dependent_key"
+              .formatted(link.table(), conflicting.getAsLong(), match.table().name()));
+    }
   }
 
   private Condition isRejected() {
@@ -239,12 +305,8 @@ final class TableAdoption {
    * Returns the insert of the rows that were never staged, and of those that the loader left out.
    */
   private String rejects(Stage stage, Optional<Conflicts> conflicts) {
-    Target target = feed.target();
     Map<String, Field<?>> values = values(stage);
-    Condition fed =
-        target instanceof Parent parent
-            ? vault.hash().isPresent(Objects.requireNonNull(values.get(parent.hashKey())))
-            : stage.feeds((Satellite) target);
+    Condition fed = isFed(stage);
     Table<?> staged = stage.table();
     Condition left = DSL.not(fed);
     if (conflicts.isPresent()) {

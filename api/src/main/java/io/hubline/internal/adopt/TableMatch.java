@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param columns the peer's column for each business key part, role, dependent key, payload column
  *     and flag that it has
  * @param appliedAt the effective time, if the map names one
+ * @param sequence what orders the rows that one load gave a key for one applied time
  */
 record TableMatch(
     Target target,
@@ -26,7 +27,8 @@ record TableMatch(
     Map<String, ColumnInfo> columns,
     ColumnInfo loadTime,
     ColumnInfo recordSource,
-    @Nullable ColumnInfo appliedAt) {
+    @Nullable ColumnInfo appliedAt,
+    @Nullable ColumnInfo sequence) {
 
   /** Returns the names of the peer's columns by those of the model's, for people to read. */
   Map<String, String> described() {
@@ -38,6 +40,9 @@ record TableMatch(
     columns.forEach((name, column) -> names.put(name, column.name()));
     if (target instanceof Satellite) {
       names.put(Metadata.APPLIED_TS, Objects.requireNonNullElse(appliedAt, loadTime).name());
+    }
+    if (sequence != null) {
+      names.put(Metadata.APPLIED_SEQ, sequence.name());
     }
     names.put(Metadata.LOAD_TS, loadTime.name());
     names.put(Metadata.RECORD_SOURCE, recordSource.name());

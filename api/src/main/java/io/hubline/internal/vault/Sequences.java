@@ -17,7 +17,7 @@ public final class Sequences {
   }
 
   /** Returns the type of a satellite's {@code applied_seq}. */
-  static ColumnType type(TableShape satellite) {
+  public static ColumnType type(TableShape satellite) {
     return isBinary(satellite) ? ColumnType.BINARY : ColumnType.BIGINT;
   }
 

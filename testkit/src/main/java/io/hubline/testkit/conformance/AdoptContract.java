@@ -82,6 +82,41 @@ public abstract class AdoptContract extends Contract {
         "02 | K2");
   }
 
+  @Test
+  void severalChangesOfOneLoadAreKeptInTheirOrder() {
+    String provenance = "load_datetime timestamp";
+    createTable(
+        "peer", "hub_customer", "customer_hk binary", "id text", provenance, "record_source text");
+    createTable(
+        "peer",
+        "sat_crm",
+        "customer_hk binary",
+        "hashdiff binary",
+        "tier text",
+        "effective_from timestamp",
+        provenance,
+        "record_source text");
+    execute(
+        "insert into $peer.hub_customer values " + row(1, "'K1'", 9),
+        "insert into $peer.sat_crm values "
+            + String.join(", ", change("A", 3), change("A", 1), change("B", 2)));
+
+    AdoptReport report =
+        open(Models.UNDATED).adopt(AdoptOptions.fromAutomateDv(schema("peer").name()));
+
+    report.requirePassed();
+    assertRows(
+        Models.history("tier, applied_ts, applied_seq, is_current"),
+        "A | 2024-01-09 | 0 | false",
+        "B | 2024-01-09 | 1 | false",
+        "A | 2024-01-09 | 2 | true");
+  }
+
+  private String change(String tier, int effectiveDay) {
+    String effective = literal(LocalDateTime.of(2024, 1, effectiveDay, 0, 0));
+    return row(1, literal(new byte[] {1}) + ", '" + tier + "', " + effective, 9);
+  }
+
   private String row(int key, String values, int day) {
     return "(%s, %s, %s, 'day %s')"
         .formatted(

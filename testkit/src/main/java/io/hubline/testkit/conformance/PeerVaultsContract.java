@@ -98,7 +98,7 @@ public abstract class PeerVaultsContract extends Contract {
     }
     for (AdoptReport.Adopted table : report.tables()) {
       List<String> columns = new ArrayList<>(table.columns().keySet());
-      columns.removeAll(List.of("load_ts", "record_source"));
+      columns.removeAll(List.of("applied_seq", "load_ts", "record_source"));
       String select =
           "select "
               + String.join(", ", columns)

@@ -157,6 +157,80 @@ class DuckDbAdoptionTest extends PeerVaultsContract {
     hubline.check().requirePassed();
   }
 
+  @Test
+  void aDryRunCountsConflictsAndTheMapCanOrderThemInEitherTypeOfSequence() throws IOException {
+    execute(
+        "insert into $small.client_v0_s values ('a1', 'z', 'C', timestamp '2024-01-06', 'S', date '2024-01-02')");
+    Hubline hubline =
+        open(Models.DATED.replace("tier: text", "tier: text, lsn: text") + "    sequence: lsn\n");
+
+    assertThat(counts(hubline.adopt(options.dryRun()))).contains("sat_crm 3 = 1 + 0 + 0 + 2");
+    AdoptOptions ordered = mapped("sequence: since");
+    assertThat(counts(hubline.adopt(ordered.dryRun()))).contains("sat_crm 3 = 3 + 0 + 0 + 0");
+    hubline.adopt(ordered).requirePassed();
+    load(hubline, "crm", "id | tier | changed_at | lsn\nK1 | D | 2024-01-07 | 1");
+
+    assertThat(query(Models.history("tier") + " order by applied_ts, applied_seq"))
+        .containsExactly("A", "B", "C", "D");
+  }
+
+  @Test
+  void aSatelliteWithOneColumnAndNoHashdiffIsTakenForNoOtherTable() {
+    String oneColumn =
+        "create table $small.%s as select hk_client_h, rsrc, ldts, %s from $small.client_h";
+    execute(
+        oneColumn.formatted("crm_v0_s", "'own' as tier"),
+        oneColumn.formatted("customer_v0_s", "'alias' as id"),
+        oneColumn.formatted("consent_v0_s", "false as is_active"),
+        oneColumn.formatted("term_v0_s", "date '2030-01-01' as end_date"));
+    String model =
+        """
+        vault: $vault
+        hubs: {customer: {key: [id]}}
+        sources:
+          crm:
+            extract: full
+            columns: {id: text, tier: text, is_on: {type: boolean, header: is_active}, end_date: date}
+            keys: {customer: [id]}
+            satellites:
+              crm: {parent: customer, payload: [tier]}
+              agreed: {parent: customer, payload: [is_on]}
+              ends: {parent: customer, payload: [end_date]}
+              listed: {parent: customer, kind: status}
+        """;
+
+    AdoptReport report = open(model).adopt(options);
+
+    assertThat(report.tables().stream().map(table -> table.table() + " " + table.from()))
+        .containsExactlyInAnyOrder(
+            "hub_customer client_h",
+            "sat_crm crm_v0_s",
+            "sat_agreed consent_v0_s",
+            "sat_ends term_v0_s");
+    assertRows(Models.history("id, tier"), "K1 | own");
+  }
+
+  @Test
+  void aLinkWithTwoPayloadsForAKeyIsRefusedBeforeAnyWrite() {
+    execute(
+        "create table $small.visit_nl as select 'c3' as hk_visit_nl, hk_client_h, 1 as visit_no, tier, ldts, rsrc from $small.client_v0_s");
+    Hubline hubline =
+        open(
+            """
+            vault: $vault
+            hubs: {customer: {key: [id]}}
+            links: {visit: {hubs: [customer], dependent_key: [visit_no], payload: [tier]}}
+            sources:
+              crm: {columns: {id: text, visit_no: integer, tier: text}, keys: {customer: [id]}, links: [visit]}
+            """);
+
+    for (AdoptOptions way : List.of(options.dryRun(), options)) {
+      assertThatThrownBy(() -> hubline.adopt(way))
+          .hasMessageContainingAll("link_visit", "dependent_key");
+    }
+    assertThat(hubline.status().rowCounts().values()).containsOnly(0L);
+  }
+
   private AdoptOptions mapped(String yaml) throws IOException {
     return options.map(Files.writeString(folder.resolve("map.yaml"), yaml));
   }
