@@ -15,7 +15,7 @@ views:
 
 tasks:
   daily:
-    inputs: [raw.*]
+    inputs: [raw.*, shop.sat_order_details_current]
     outputs:
       marts.revenue: {key: [day], tolerance: 0.000001, seed: {column: day, last: 7d}}
       marts.large_orders: {}

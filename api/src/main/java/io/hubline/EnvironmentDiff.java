@@ -17,8 +17,11 @@ public interface EnvironmentDiff {
   /** Returns each written table, changed or not. */
   List<TableDiff> tables();
 
-  /** Returns the comparison as Markdown for a pull request. It holds sample rows. */
+  /** Returns the comparison as Markdown for a pull request, with counts and no rows. */
   String toMarkdown();
+
+  /** Returns that Markdown with sample rows, in which personal values are masked. */
+  String toMarkdownWithSamples();
 
   /** A row whose key both sides have, as text in the order of {@link TableDiff#columns}. */
   interface ChangedRow {
@@ -59,6 +62,14 @@ public interface EnvironmentDiff {
 
     /** Returns the columns of the samples. */
     List<String> columns();
+
+    /** Returns the columns that may be personal. The samples have {@code ***} for their values. */
+    List<String> maskedColumns();
+
+    /** Returns whether every column is masked, so that there are no samples. */
+    default boolean countsOnly() {
+      return !columns().isEmpty() && maskedColumns().equals(columns());
+    }
 
     /** Returns a few of the added rows, as text. */
     List<List<@Nullable String>> addedSample();

@@ -289,12 +289,17 @@ public final class Hubline implements AutoCloseable {
 
   /**
    * Returns a self-contained HTML page: the vault's tables, each source's load steps, rows per
-   * batch, and failed checks and rejects. It holds samples of keys and of rejected rows.
+   * batch, and failed checks and rejects. Its samples of keys and of rejected rows have personal
+   * values masked.
    */
   public String report() {
     Vault model = vault().model();
     return HtmlReport.of(
-        services, model, vault().overview(), source -> plan(model, source, namespace));
+        services,
+        model,
+        vault().overview(),
+        new EnvironmentService(definition, services).masking(namespace.environment()),
+        source -> plan(model, source, namespace));
   }
 
   private static Plan plan(Vault vault, Source source, Namespace namespace) {

@@ -123,15 +123,25 @@ final class EnvCommand {
       name = "diff",
       description = "Compare the model, its views and each written table with the base.")
   static final class Diff extends Named {
-    @Option(names = "--markdown", description = "Print Markdown, to paste into a pull request.")
+    @Option(
+        names = "--markdown",
+        description = "Print Markdown with counts, to paste into a pull request.")
     boolean markdown;
+
+    @Option(
+        names = "--samples",
+        description = "Add sample rows to the Markdown. Personal values are masked.")
+    boolean samples;
 
     @Override
     int run(Environments environments) {
       EnvironmentDiff diff = environments.diff(name);
-      print(
-          () -> markdown ? Json.object("markdown", diff.toMarkdown()) : EnvOutput.json(diff),
-          () -> markdown ? diff.toMarkdown().stripTrailing() : EnvOutput.text(diff));
+      if (markdown) {
+        String text = samples ? diff.toMarkdownWithSamples() : diff.toMarkdown();
+        print(() -> Json.object("markdown", text), text::stripTrailing);
+      } else {
+        print(() -> EnvOutput.json(diff), () -> EnvOutput.text(diff));
+      }
       return ExitCode.DONE;
     }
   }

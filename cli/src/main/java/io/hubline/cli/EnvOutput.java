@@ -51,6 +51,7 @@ final class EnvOutput {
         .and("added", table.added())
         .and("removed", table.removed())
         .and("columns", table.columns())
+        .and("masked_columns", table.maskedColumns())
         .and("added_sample", table.addedSample())
         .and("removed_sample", table.removedSample())
         .and("key", table.key())
@@ -153,6 +154,7 @@ final class EnvOutput {
     return diff.table()
         + diff.columnChanges().stream().map(change -> "\n" + change).collect(Collectors.joining())
         + (shown == 0 ? "" : "\n" + rows)
-        + (hidden > 0 ? "\nand " + Values.count(hidden, "more row") : "");
+        + (diff.countsOnly() ? "\nNo rows are shown, as they may hold personal values." : "")
+        + (hidden > 0 && shown > 0 ? "\nand " + Values.count(hidden, "more row") : "");
   }
 }

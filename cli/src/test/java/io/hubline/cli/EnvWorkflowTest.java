@@ -77,7 +77,9 @@ class EnvWorkflowTest {
         .hasSize(2)
         .allSatisfy(
             comment ->
-                assertThat(comment).contains("large_orders is new", "`80.0` → `120.0`", "`A1`"));
+                assertThat(comment)
+                    .contains("large_orders is new", "| `marts_pr_7.revenue` | 0 | 0 | 1 | 0 |")
+                    .doesNotContain("`120.0`", "`A1`"));
     assertThat(comments.get(0)).contains("`165.0`").doesNotContain("another query");
     assertThat(comments.get(1)).contains("`164.0`", "view takings has another query");
     assertThat(shell.ok("env", "list", "--json").out().strip()).isEqualTo("[]");
@@ -97,7 +99,7 @@ class EnvWorkflowTest {
   }
 
   @Test
-  void aScriptIsUtf8AndOnlyItFollowsTheEnvironment() throws IOException {
+  void aScriptIsUtf8() throws IOException {
     shell.write("marked.sql", "\uFEFFselect 'Zoë' as name;\r\n");
     Files.write(folder.resolve("latin.sql"), "select 'Zoë'".getBytes(StandardCharsets.ISO_8859_1));
 
@@ -106,7 +108,6 @@ class EnvWorkflowTest {
     assertThat(shell.run("sql", "-f", "missing.sql").exits(2).err()).contains("no such file");
     shell.run("sql", "-f", "marked.sql", "select 1").exits(2);
     shell.run("sql").exits(2);
-    assertThat(shell.ok("sql", "select 1", "--env", "pr_7").err()).contains("base", "-f");
   }
 
   /** Runs the steps of one event. Those with no condition only install Hubline. */

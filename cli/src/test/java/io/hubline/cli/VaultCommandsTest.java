@@ -187,7 +187,8 @@ class VaultCommandsTest {
     assertThat(shell.ok("env", "diff", "feature/Add-X").out())
         .containsPattern("hub_order +1 +0")
         .contains("1005");
-    assertThat(shell.ok("env", "diff", "feature/Add-X", "--markdown").out()).contains("|", "1005");
+    assertThat(shell.ok("env", "diff", "feature/Add-X", "--markdown", "--samples").out())
+        .contains("|", "1005");
     assertThat(shell.ok("env", "gc").err()).contains("No environment has expired");
     assertThat(shell.ok("env", "list").out()).contains("feature/Add-X", "ready");
     shell.ok("env", "drop", "feature/Add-X");

@@ -74,7 +74,7 @@ class StoredFormatTest {
           .extracting(Batch::source)
           .containsExactly("visits");
       assertThat(hubline.environments().check("review")).isEmpty();
-      assertThat(hubline.environments().diff("review").toMarkdown()).contains("K9");
+      assertThat(hubline.environments().diff("review").toMarkdownWithSamples()).contains("K9");
 
       assertThat(format(hubline, "shop")).isEqualTo("1");
       assertThat(format(hubline, "shop_review")).isEqualTo("1");

@@ -5,6 +5,7 @@ import io.hubline.EnvironmentReport;
 import io.hubline.EnvironmentRequest;
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.environment.registry.Ancestry;
+import io.hubline.internal.environment.registry.Flows;
 import io.hubline.internal.environment.registry.Inventory;
 import io.hubline.internal.environment.registry.Member;
 import io.hubline.internal.environment.registry.Obstacles;
@@ -130,7 +131,10 @@ final class CreationPlanner {
     changes.forEach(
         change -> members.put(CachedCatalog.key(change.member().table()), change.member()));
     Inventory next =
-        withVault.withMembers(members.values()).withWholeSchemas(followed(scope, inventory));
+        withVault
+            .withMembers(members.values())
+            .withWholeSchemas(followed(scope, inventory))
+            .with(Flows.of(model));
     return new Blueprint(
         entry, next, retirement, preparation, changes, vault, warnings, old == null);
   }

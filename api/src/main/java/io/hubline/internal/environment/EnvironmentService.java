@@ -12,6 +12,7 @@ import io.hubline.RefusedException;
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.environment.catalog.SchemaVariables;
 import io.hubline.internal.environment.diff.EnvironmentComparison;
+import io.hubline.internal.environment.diff.Exposure;
 import io.hubline.internal.environment.registry.Ancestry;
 import io.hubline.internal.environment.registry.Inventory;
 import io.hubline.internal.environment.registry.Obstacles;
@@ -24,7 +25,10 @@ import io.hubline.internal.environment.vault.FrozenRows;
 import io.hubline.internal.environment.vault.VaultContents;
 import io.hubline.internal.environment.vault.VaultFork;
 import io.hubline.internal.model.Definition;
+import io.hubline.internal.model.Names;
+import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.Services;
+import io.hubline.internal.vault.Masking;
 import io.hubline.internal.vault.naming.EnvironmentName;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Syntax;
@@ -37,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The operations on environments. Those that change one hold its lock throughout. */
 public final class EnvironmentService implements Environments {
@@ -156,7 +161,40 @@ public final class EnvironmentService implements Environments {
       FrozenRows.requireIntact(catalog, entry, inventory, obstacles);
     }
     obstacles.refuseIfAny();
-    return new EnvironmentComparison(catalog, entry).run(inventory);
+    Map<String, Registration> all = registry.all();
+    Exposure exposure =
+        new Exposure(
+            inventory,
+            model,
+            schema ->
+                masking(
+                    catalog,
+                    schema,
+                    Sql.all(List.of(entry.here(schema)), Ancestry.bases(all, entry, schema))));
+    return new EnvironmentComparison(catalog, entry, exposure).run(inventory);
+  }
+
+  /** Returns what must be masked in the model's vault, in an environment or outside any. */
+  public Masking masking(@Nullable EnvironmentName environment) {
+    CachedCatalog catalog = new CachedCatalog(services);
+    SchemaName schema = Names.vault(model);
+    List<SchemaName> places = new ArrayList<>(List.of(schema));
+    if (environment != null) {
+      places.add(environment.schema(schema));
+      Map<String, Registration> all = new Registry(catalog).all();
+      Optional.ofNullable(all.get(environment.name()))
+          .ifPresent(entry -> places.addAll(Ancestry.bases(all, entry, schema)));
+    }
+    return masking(catalog, schema, places);
+  }
+
+  private Masking masking(CachedCatalog catalog, SchemaName schema, List<SchemaName> places) {
+    return new Masking(
+        places.stream()
+            .distinct()
+            .flatMap(place -> new VaultContents(catalog, place).deployed().stream())
+            .toList(),
+        schema.equals(model.vault()) ? model : VaultContents.NO_MODEL);
   }
 
   @Override

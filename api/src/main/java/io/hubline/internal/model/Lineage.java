@@ -2,8 +2,10 @@ package io.hubline.internal.model;
 
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Syntax;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -56,6 +58,22 @@ public final class Lineage {
         .collect(Collectors.toSet());
   }
 
+  /**
+   * Returns those words, and the words of a string that a function makes a table of, as in {@code
+   * query_table('t')}.
+   */
+  public static Set<String> possibleTables(String sql) {
+    Set<String> names = new HashSet<>(words(sql));
+    List<SqlToken> code = SqlScanner.scan(sql).stream().filter(SqlToken::isCode).toList();
+    for (int at = 2; at < code.size(); at++) {
+      if (code.get(at).kind() == SqlToken.Kind.LITERAL
+          && code.get(at - 2).is("query", "query_table", "identifier", "table")) {
+        names.addAll(List.of(code.get(at).name().split("\\W+")));
+      }
+    }
+    return names;
+  }
+
   /** Returns SQL without comments, and with single spaces only where they part two words. */
   public static String withoutLayout(String sql) {
     StringBuilder text = new StringBuilder();
@@ -103,30 +121,39 @@ public final class Lineage {
     return text.toString();
   }
 
+  /** Returns SQL in which some tables of a schema are named in another schema of its catalog. */
+  public static String moved(String sql, SchemaName schema, Set<String> tables, String quoted) {
+    return requalified(sql, schema, tables, catalog -> catalog + quoted + ".");
+  }
+
   /** Returns SQL in which some tables of a schema are named without that schema. */
   public static String unqualified(String sql, SchemaName schema, Set<String> tables) {
+    return requalified(sql, schema, tables, catalog -> "");
+  }
+
+  /** Takes what makes a new qualifier of the catalog as it is written, with its dot, or of "". */
+  private static String requalified(
+      String sql, SchemaName schema, Set<String> tables, UnaryOperator<String> qualifier) {
     List<SqlToken> tokens = SqlScanner.scan(sql);
+    List<String> texts = new ArrayList<>(tokens.stream().map(SqlToken::text).toList());
     List<Integer> code =
         IntStream.range(0, tokens.size()).filter(at -> tokens.get(at).isCode()).boxed().toList();
     BiPredicate<Integer, String> reads =
         (at, text) -> at >= 0 && tokens.get(code.get(at)).name().equalsIgnoreCase(text);
     String catalog = schema.catalog();
-    BitSet dropped = new BitSet();
     for (int at = 2; at < code.size(); at++) {
+      boolean inCatalog = reads.test(at - 3, ".");
       if (tables.contains(tokens.get(code.get(at)).name())
           && reads.test(at - 1, ".")
-          && reads.test(at - 2, schema.name())) {
-        if (!reads.test(at - 3, ".")) {
-          dropped.set(code.get(at - 2), code.get(at));
-        } else if (catalog != null && reads.test(at - 4, catalog)) {
-          dropped.set(code.get(at - 4), code.get(at));
-        }
+          && reads.test(at - 2, schema.name())
+          && (!inCatalog || (catalog != null && reads.test(at - 4, catalog)))) {
+        int start = code.get(inCatalog ? at - 4 : at - 2);
+        String replacement = qualifier.apply(inCatalog ? texts.get(start) + "." : "");
+        Collections.fill(texts.subList(start, code.get(at)), "");
+        texts.set(start, replacement);
       }
     }
-    return IntStream.range(0, tokens.size())
-        .filter(at -> !dropped.get(at))
-        .mapToObj(at -> tokens.get(at).text())
-        .collect(Collectors.joining());
+    return String.join("", texts);
   }
 
   /** Returns generated SQL with its plain names unquoted, as a person would write them. */

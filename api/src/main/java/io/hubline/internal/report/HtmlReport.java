@@ -5,6 +5,7 @@ import io.hubline.Step;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.status.Overview;
+import io.hubline.internal.vault.Masking;
 import io.hubline.internal.vault.Vault;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +23,11 @@ public final class HtmlReport {
    * @param plans the plan of each source
    */
   public static String of(
-      Services services, Vault model, Overview overview, Function<Source, Plan> plans) {
+      Services services,
+      Vault model,
+      Overview overview,
+      Masking masking,
+      Function<Source, Plan> plans) {
     Findings findings =
         overview
             .ask(
@@ -36,6 +41,7 @@ public final class HtmlReport {
             + ", made "
             + Figures.time(services.clock().instant())
             + ". Times are in UTC.";
-    return new Page(model.model(), findings).render(model.schema().name(), subtitle, steps);
+    return new Page(model.model(), findings, new Samples(masking))
+        .render(model.schema().name(), subtitle, steps);
   }
 }

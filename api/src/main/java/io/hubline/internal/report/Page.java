@@ -24,8 +24,10 @@ final class Page {
   private final Definition model;
   private final Findings findings;
   private final VaultStatus status;
+  private final Samples samples;
 
-  Page(Definition model, Findings findings) {
+  Page(Definition model, Findings findings, Samples samples) {
+    this.samples = samples;
     this.model = model;
     this.findings = findings;
     this.status = findings.status();
@@ -141,12 +143,12 @@ final class Page {
                 .toList());
   }
 
-  private static Stream<Object> cells(CheckResult check) {
+  private Stream<Object> cells(CheckResult check) {
     return Stream.of(
         check.table(),
         check.check() + check.parent().map(parent -> " against " + parent).orElse(""),
         Figures.number(check.errors()),
-        sample(check.sample()));
+        sample(samples.of(check)));
   }
 
   private Html batches() {
@@ -197,7 +199,7 @@ final class Page {
                 rejects.table().isEmpty() ? "all" : rejects.table(),
                 rejects.reason(),
                 Figures.number(rejects.rows()),
-                sample(rejects.sample())));
+                sample(samples.of(rejects))));
   }
 
   private static Html steps(Map<String, List<Step>> plans) {

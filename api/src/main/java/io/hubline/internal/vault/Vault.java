@@ -13,9 +13,11 @@ import io.hubline.spi.SchemaName;
 import io.hubline.spi.Syntax;
 import io.hubline.spi.TableName;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -152,7 +154,7 @@ public record Vault(
 
   private String userSql(SqlText text, List<String> qualifier) {
     QueryPart tree = text.tree();
-    String written = tree == null ? variant(text) : renderMapped(tree);
+    String written = tree == null ? mapped(variant(text)) : renderMapped(tree);
     return Lineage.withVault(written, sql.dialect().syntax(), schema(), qualifier);
   }
 
@@ -168,6 +170,19 @@ public record Vault(
               + " or a default");
     }
     return written;
+  }
+
+  /** A text may name the vault's tables by its declared schema, which an environment replaces. */
+  private String mapped(String text) {
+    SchemaName declared = model.vault();
+    if (declared == null || declared.name().equals(schema().name())) {
+      return text;
+    }
+    Set<String> own = new HashSet<>(Sql.all(tables.keySet(), model.views().keySet()));
+    tables.values().forEach(table -> own.addAll(table.views()));
+    // Where it is not selected from, the schema's name may be an alias.
+    own.retainAll(Lineage.tablesRead(SqlText.of(text), declared));
+    return Lineage.moved(text, declared, own, sql.dialect().syntax().quote(schema().name()));
   }
 
   /** A tree names the vault by its declared schema, which an environment replaces. */

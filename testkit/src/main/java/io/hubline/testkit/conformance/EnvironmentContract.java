@@ -61,7 +61,7 @@ public abstract class EnvironmentContract extends EnvironmentFixture {
     assertThat(table(diff, "scores").changed()).isFalse();
     assertThat(table(diff, "totals").added()).isEqualTo(2);
     assertThat(table(diff, "totals").removedSample()).containsExactly(List.of("10.00"));
-    assertThat(diff.toMarkdown()).contains("| added | `99.00` |");
+    assertThat(diff.toMarkdownWithSamples()).contains("| added | `99.00` |");
 
     assertThat(environments.drop("hl1").warnings()).isEmpty();
     assertThat(exists("m_hl1")).isFalse();

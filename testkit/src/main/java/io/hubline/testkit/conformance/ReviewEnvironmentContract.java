@@ -8,6 +8,7 @@ import io.hubline.Hubline;
 import io.hubline.Model;
 import io.hubline.TaskBuilder;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -68,7 +69,9 @@ public abstract class ReviewEnvironmentContract extends EnvironmentFixture {
       assertThat(table(diff, "added").addedSample()).containsExactly(List.of("7", "a;{b}"));
       assertThat(counts(table(diff, "revenue"))).containsExactly(0L, 0L, 1L);
       assertThat(counts(table(diff, "regions"))).containsExactly(1L, 1L, 0L);
-      assertThat(diff.toMarkdown()).contains("| changed | `2024-01-03` | `4321.0` → `8765.0` |");
+      assertThat(diff.toMarkdown()).doesNotContain("8765.0");
+      assertThat(diff.toMarkdownWithSamples())
+          .contains("| changed | `2024-01-03` | `4321.0` → `8765.0` |");
       assertThat(environments.drop("hl1").warnings()).isEmpty();
     }
     assertThat(everythingIn("raw", "marts")).isEqualTo(before);
@@ -169,5 +172,89 @@ public abstract class ReviewEnvironmentContract extends EnvironmentFixture {
     assertThat(base.environments().check("hl1")).isEmpty();
     assertRows("select tier from $shop_hl1.sat_crm_history", "A");
     assertRows("select tier from $shop.sat_crm_history", "A", "C");
+  }
+
+  @Test
+  void aReviewShowsNoValueThatEitherVaultCallsPersonal() {
+    String model =
+        """
+        vault: $shop
+        hubs:
+          customer: {key: [email], personal: true}
+        sources:
+          crm:
+            columns: {email: text, phone: text, tier: text}
+            keys: {customer: [email]}
+            satellites:
+              contact: {parent: customer, payload: [phone], personal: true}
+              tier: {parent: customer, payload: [tier]}
+        views:
+          phones: select phone as reach from {vault}.sat_contact_current
+          callers: select reach from {vault}.phones
+        """;
+    open(model).deploy();
+    Hubline careless = openIn("hl1", model.replace(", personal: true", ""));
+    careless.environments().create(FIRST);
+    load(careless, "crm", "email | phone | tier\nsecret1 | secret2 | gold\nNULL | secret3 | tin");
+
+    EnvironmentDiff diff = careless.environments().diff("hl1");
+
+    assertThat(table(diff, "sat_tier").addedSample().get(0)).startsWith("***").endsWith("gold");
+    assertThat(table(diff, "sat_contact").maskedColumns()).containsExactly("email", "phone");
+    assertThat(diff.views()).hasSize(2).allMatch(view -> view.added() == 1 && view.countsOnly());
+    assertThat(diff.toMarkdownWithSamples()).contains("gold").doesNotContainIgnoringCase("secret");
+    assertThat(careless.report()).contains("&#34;tin&#34;").doesNotContainIgnoringCase("secret");
+  }
+
+  @Test
+  void aValueThatOnlyChangedItsTypeIsNoDifference() {
+    createTable("m", "t", "k bigint", "a integer", "b decimal(9,2)", "c date", "d text", "e text");
+    execute(
+        "insert into $m.t values (1, 3, 0.1, date '2024-01-01', '1.5', '2'), (2, 3, 1, null, '1', '2')");
+    Environments environments = open("tasks: {t: {outputs: {$m.t: {key: [k]}}}}").environments();
+    environments.create(FIRST);
+    execute("drop table $m_hl1.t");
+    createTable(
+        "m_hl1",
+        "t",
+        "k double",
+        "a double",
+        "b double",
+        "c timestamp",
+        "d decimal(9,3)",
+        "e double");
+    String midnight = literal(LocalDateTime.of(2024, 1, 1, 0, 0));
+    execute("insert into $m_hl1.t select 1, 3, 0.1, " + midnight + ", 1.5, 2");
+    execute("insert into $m_hl1.t values (2, 3.5, 1, null, 1, 2)");
+
+    EnvironmentDiff.TableDiff diff = table(environments.diff("hl1"), "t");
+
+    assertThat(counts(diff)).containsExactly(0L, 0L, 1L);
+    assertThat(diff.columnChanges()).hasSize(6);
+  }
+
+  @Test
+  void aViewDiffersByWhatTheEnvironmentLoadedAndNotByWhatTheBaseDid() {
+    String model =
+        SHOP
+            + """
+            views:
+              tiers: select tier from $shop.sat_crm_current
+              shown: select tier from {vault}.tiers
+            """;
+    String header = "id | tier | changed_at\n";
+    Hubline base = open(model);
+    load(base, "crm", header + "K1 | A | 2024-01-01");
+    base.environments().create(FIRST);
+    load(base, "crm", header + "K1 | B | 2024-01-02");
+    load(openIn("hl1", model), "crm", header + "K2 | C | 2024-01-02");
+
+    assertThat(base.environments().diff("hl1").views())
+        .hasSize(2)
+        .allSatisfy(
+            view -> {
+              assertThat(view.addedSample()).containsExactly(List.of("C"));
+              assertThat(view.removed()).isZero();
+            });
   }
 }

@@ -152,7 +152,7 @@ class DuckDbEnvironmentTest extends EnvironmentFixture {
     execute("insert into $m_hl1.\"Odd'; --\" values ('a|b `c` <img>' || chr(10) || '@all', null)");
 
     assertRows("select * from $m_hl1.\"order\"", "1");
-    assertThat(environments.diff("hl1").toMarkdown())
+    assertThat(environments.diff("hl1").toMarkdownWithSamples())
         .contains("| added | `` a\\|b `c` <img> @all `` | *NULL* |");
     assertThat(environments.drop("hl1").warnings()).isEmpty();
   }

@@ -56,6 +56,43 @@ class DuckDbReviewEnvironmentTest extends EnvironmentFixture {
     assertThat(counts(table(environments.diff("hl1"), "t"))).hasToString(expected);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          3                        | cast(3 as float8)                | 0
+          3                        | cast(3.5 as float8)              | 1
+          cast(3 as bigint)        | cast(3 as float8)                | 0
+          9007199254740993         | cast(9007199254740993 as float8) | 1
+          cast(3 as bigint)        | cast('NaN' as float8)            | 1
+          cast(0.1 as real)        | cast(0.1 as float8)              | 0
+          cast(0.1 as real)        | cast(1e300 as float8)            | 1
+          cast(0.1 as real)        | cast(0.1 as decimal(5,2))        | 0
+          sum(cast(3 as bigint))   | cast(3 as float8)                | 0
+          sum(cast(3 as bigint))   | cast(3 as decimal(5,2))          | 0
+          cast(30.0 as numeric)    | 30                               | 0
+          cast(30 as decimal(5,2)) | cast('30' as text)               | 0
+          cast('007' as text)      | 7                                | 1
+          cast('007' as text)      | cast(7 as float8)                | 1
+          cast('x' as text)        | cast(7 as float8)                | 1
+          true                     | 1                                | 0
+          cast(null as boolean)    | 0                                | 1
+          true                     | cast('true' as text)             | 0
+          date '2024-01-01'        | timestamp '2024-01-01 00:00:01'  | 1
+          cast('2024-01-01' as text) | timestamp '2024-01-01 00:00:00' | 0
+          """)
+  void valuesOfTwoTypesDifferOnlyIfTheyMeanSomethingElse(String one, String other, long differing) {
+    execute("create schema $m", "create table $m.t as select " + one + " as v, " + other + " as w");
+    Environments environments = withOutput("{}");
+    environments.create(FIRST);
+    execute("drop table $m_hl1.t", "create table $m_hl1.t as select w as v, v as w from $m.t");
+
+    assertThat(counts(table(environments.diff("hl1"), "t")))
+        .containsExactly(differing, differing, 0L);
+  }
+
   @Test
   void onlySamplesAreFetchedHoweverManyRowsDiffer() {
     execute("create schema $m", "create table $m.t as select range as k, 0 as v from range(1000)");

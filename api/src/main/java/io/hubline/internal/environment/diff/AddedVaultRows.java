@@ -4,11 +4,14 @@ import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.environment.registry.SharedVault;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.Masking;
 import io.hubline.internal.vault.StoredColumn;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Table;
@@ -17,6 +20,8 @@ import org.jooq.impl.DSL;
 /** The rows that an environment has loaded into one vault table, with business keys for hashes. */
 final class AddedVaultRows {
   private final Vault vault;
+  private final Masking masking;
+  private final Set<String> masked = new HashSet<>();
   private final Table<?> own;
   private final Condition isOwn;
   private final List<String> names = new ArrayList<>();
@@ -24,8 +29,9 @@ final class AddedVaultRows {
   private Table<?> joined;
   private int joins;
 
-  AddedVaultRows(Vault vault, SharedVault shared, TableShape table) {
+  AddedVaultRows(Vault vault, SharedVault shared, TableShape table, Masking masking) {
     this.vault = vault;
+    this.masking = masking;
     this.own = Sql.table(vault.layout().write(table.name())).as("o");
     this.isOwn =
         vault
@@ -37,6 +43,10 @@ final class AddedVaultRows {
 
   List<String> columns() {
     return List.copyOf(names);
+  }
+
+  boolean isMasked(String column) {
+    return masked.contains(column);
   }
 
   RowSample sample(CachedCatalog catalog) {
@@ -63,6 +73,9 @@ final class AddedVaultRows {
       parent.columns(StoredColumn.Use.IDENTITY).forEach(part -> add(parent, next, role, part));
     } else if (column.type() != null) {
       names.add(prefix + column.name());
+      if (masking.columns(table.name()).contains(column.name())) {
+        masked.add(prefix + column.name());
+      }
       values.add(Sql.column(alias, column.name()));
     }
   }

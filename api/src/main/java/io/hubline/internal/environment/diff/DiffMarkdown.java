@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A diff as GitHub-flavoured DiffMarkdown, in which names and values stay text. */
+/** A diff as GitHub-flavoured Markdown, in which names and values stay text. */
 final class DiffMarkdown {
   /** GitHub refuses a comment of more than 65,536 characters. */
   private static final int MAX_LENGTH = 60_000;
@@ -20,7 +20,7 @@ final class DiffMarkdown {
 
   private DiffMarkdown() {}
 
-  static String of(EnvironmentDiff diff, String base) {
+  static String of(EnvironmentDiff diff, String base, boolean withSamples) {
     List<EnvironmentDiff.TableDiff> all = Sql.all(diff.views(), diff.tables());
     List<EnvironmentDiff.TableDiff> changed = differing(all);
     List<String> parts =
@@ -42,7 +42,7 @@ final class DiffMarkdown {
     if (!same.isEmpty()) {
       parts.add("\nNo difference in " + Obstacles.some(same) + ".\n");
     }
-    changed.forEach(table -> parts.add(details(table)));
+    changed.forEach(table -> parts.add(details(table) + (withSamples ? samples(table) : "")));
 
     StringBuilder text = new StringBuilder();
     for (String part : parts) {
@@ -98,6 +98,14 @@ final class DiffMarkdown {
       text.append('\n');
       table.columnChanges().forEach(change -> text.append("- ").append(code(change)).append('\n'));
     }
+    return text.toString();
+  }
+
+  private static String samples(EnvironmentDiff.TableDiff table) {
+    if (table.countsOnly()) {
+      return "\nNo rows are shown, as they may hold personal values.\n";
+    }
+    StringBuilder text = new StringBuilder();
     if (!table.addedSample().isEmpty()
         || !table.removedSample().isEmpty()
         || !table.changedSample().isEmpty()) {

@@ -1,6 +1,7 @@
 package io.hubline.internal.environment.diff;
 
 import io.hubline.EnvironmentDiff;
+import io.hubline.EnvironmentDiff.TableDiff;
 import io.hubline.EnvironmentReport;
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.environment.catalog.ColumnDiff;
@@ -31,6 +32,7 @@ import org.jooq.impl.DSL;
 public final class EnvironmentComparison {
   private final CachedCatalog catalog;
   private final Registration entry;
+  private final Exposure exposure;
 
   private record WholeDiff(
       String name,
@@ -41,12 +43,18 @@ public final class EnvironmentComparison {
       implements EnvironmentDiff {
     @Override
     public String toMarkdown() {
-      return DiffMarkdown.of(this, base);
+      return DiffMarkdown.of(this, base, /* withSamples= */ false);
+    }
+
+    @Override
+    public String toMarkdownWithSamples() {
+      return DiffMarkdown.of(this, base, /* withSamples= */ true);
     }
   }
 
-  public EnvironmentComparison(CachedCatalog catalog, Registration entry) {
+  public EnvironmentComparison(CachedCatalog catalog, Registration entry, Exposure exposure) {
     this.catalog = catalog;
+    this.exposure = exposure;
     this.entry = entry;
   }
 
@@ -59,13 +67,14 @@ public final class EnvironmentComparison {
       if (here.deployed().isEmpty()) {
         continue;
       }
-      modelChanges.addAll(
-          ModelChanges.of(shared, here, new VaultContents(catalog, entry.inBase(shared.schema()))));
+      VaultContents base = new VaultContents(catalog, entry.inBase(shared.schema()));
+      modelChanges.addAll(ModelChanges.of(shared, here, base));
+      FrozenViews frozen = new FrozenViews(catalog, shared, here, base);
       here.deployed()
           .get()
           .views()
           .keySet()
-          .forEach(view -> views.add(view(shared.schema().table(view))));
+          .forEach(view -> views.add(view(shared.schema().table(view), frozen)));
       for (TableShape table : here.vault().tables().values()) {
         if (table.isTarget()) {
           TableDifference difference = vaultTable(here.vault(), shared, table);
@@ -81,7 +90,7 @@ public final class EnvironmentComparison {
         modelChanges.add("output " + member.table() + " is new");
       }
       if (member.use() != Member.Use.INPUT) {
-        tables.add(compare(member));
+        tables.add(compare(member).masking(exposure.masked(member)));
       }
     }
     return new WholeDiff(
@@ -96,31 +105,58 @@ public final class EnvironmentComparison {
   private TableDifference vaultTable(Vault vault, SharedVault shared, TableShape table) {
     Optional<SharedVault.Frozen> frozen = shared.table(table.name());
     TableName name = shared.schema().table(table.name());
-    AddedVaultRows rows = new AddedVaultRows(vault, shared, table);
+    AddedVaultRows rows = new AddedVaultRows(vault, shared, table, exposure.vault(shared.schema()));
     return TableDifference.unpaired(
-        entry.here(name),
-        entry.inBase(name) + (frozen.isPresent() ? " as it was frozen" : ""),
-        frozen
-            .map(
-                old ->
-                    ColumnDiff.between(
-                        old.columns(), RecordedColumn.of(VaultContents.columns(vault, table))))
-            .orElse(List.of("the table is new")),
-        rows.columns(),
-        rows.sample(catalog),
-        RowSample.NONE);
+            entry.here(name),
+            entry.inBase(name) + (frozen.isPresent() ? " as it was frozen" : ""),
+            frozen
+                .map(
+                    old ->
+                        ColumnDiff.between(
+                            old.columns(), RecordedColumn.of(VaultContents.columns(vault, table))))
+                .orElse(List.of("the table is new")),
+            rows.columns(),
+            rows.sample(catalog),
+            RowSample.NONE)
+        .masking(rows::isMasked);
   }
 
   /** A view whose query fails on either side is a finding, and does not hide the others. */
-  private TableDifference view(TableName view) {
+  private TableDifference view(TableName view, FrozenViews frozen) {
+    boolean personal = exposure.isPersonal(view);
     try {
-      return compare(Member.pendingTable(view, Member.Use.OUTPUT, EnvironmentReport.Form.VIEW));
+      return frozen
+          .of(view.name())
+          .flatMap(select -> asFrozen(view, select))
+          .orElseGet(
+              () ->
+                  compare(
+                      Member.pendingTable(view, Member.Use.OUTPUT, EnvironmentReport.Form.VIEW)))
+          .masking(column -> personal);
     } catch (StatementException e) {
-      return noRows(
-          view,
-          "it cannot be compared: "
-              + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+      String cause =
+          personal
+              ? "its query fails, with an error that may quote a personal value"
+              : String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      return noRows(view, "it cannot be compared: " + cause);
     }
+  }
+
+  /**
+   * Returns nothing if the query fails, as when it reads a column that the base has added since.
+   */
+  private Optional<TableDifference> asFrozen(TableName view, String select) {
+    return catalog
+        .find(entry.here(view))
+        .flatMap(
+            here ->
+                catalog
+                    .find(entry.inBase(view))
+                    .map(base -> new RowComparison(catalog, here, base, Task.RowMatch.EXACT)))
+        .filter(rows -> rows.covers(select))
+        .map(
+            rows ->
+                rows.against(select, entry.here(view), entry.inBase(view) + " as it was frozen"));
   }
 
   private TableDifference compare(Member member) {
@@ -147,7 +183,9 @@ public final class EnvironmentComparison {
             catalog,
             catalog.query(DSL.selectCount().from(table)).number(0, 0),
             columns.stream()
-                .<Field<?>>map(column -> RowComparison.comparable(catalog.sql(), column, column))
+                .<Field<?>>map(
+                    column ->
+                        CommonForm.of(catalog.sql(), column, column, /* tolerant= */ false).here())
                 .toList(),
             table,
             DSL.noCondition());
@@ -175,7 +213,9 @@ public final class EnvironmentComparison {
    */
   private TableDifference bothSides(
       Member member, CachedCatalog.TableOrView here, CachedCatalog.TableOrView base) {
-    RowComparison rows = new RowComparison(catalog, here, base);
+    RowComparison rows =
+        new RowComparison(
+            catalog, here, base, Objects.requireNonNullElse(member.match(), Task.RowMatch.EXACT));
     Optional<Member.Seeded> seeded =
         seeded(member, base).filter(part -> rows.covers(part.select()));
     String expected =
@@ -185,8 +225,7 @@ public final class EnvironmentComparison {
     return rows.run(
         entry.here(member.table()),
         entry.inBase(member.table()) + seeded.map(part -> ", as seeded " + part.words()).orElse(""),
-        expected,
-        Objects.requireNonNullElse(member.match(), Task.RowMatch.EXACT));
+        expected);
   }
 
   private Optional<Member.Seeded> seeded(Member member, CachedCatalog.TableOrView base) {

@@ -1,6 +1,5 @@
 package io.hubline.internal.environment.diff;
 
-import io.hubline.ColumnType;
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.environment.catalog.ColumnDiff;
 import io.hubline.internal.environment.catalog.RecordedColumn;
@@ -14,7 +13,6 @@ import io.hubline.spi.Verbatim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
@@ -31,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  * values.
  */
 final class RowComparison {
-  private static final Set<ColumnType.Kind> EXACT_NUMBERS =
-      Set.of(ColumnType.Kind.INTEGER, ColumnType.Kind.BIGINT, ColumnType.Kind.DECIMAL);
-
   /** 1 on the environment's rows and -1 on the base's, so that their sum is the surplus. */
   private static final Field<Object> MORE = Sql.column("more");
 
@@ -49,23 +44,29 @@ final class RowComparison {
   private final Sql sql;
   private final CachedCatalog.TableOrView here;
   private final CachedCatalog.TableOrView base;
+  private final Task.RowMatch match;
   private final List<Shared> shared = new ArrayList<>();
 
   /** A column that both sides have. Its alias is ours, so that it cannot clash with the counts. */
   private record Shared(
-      ColumnInfo here, ColumnInfo base, Field<Object> value, Field<Object> other) {
+      ColumnInfo here, ColumnInfo base, CommonForm form, Field<Object> value, Field<Object> other) {
     boolean isDouble() {
-      return ColumnType.DOUBLE.equals(here.type()) && ColumnType.DOUBLE.equals(base.type());
+      return form.isDouble();
     }
   }
 
   RowComparison(
-      CachedCatalog catalog, CachedCatalog.TableOrView here, CachedCatalog.TableOrView base) {
+      CachedCatalog catalog,
+      CachedCatalog.TableOrView here,
+      CachedCatalog.TableOrView base,
+      Task.RowMatch match) {
     this.catalog = catalog;
     this.sql = catalog.sql();
     this.here = here;
     this.base = base;
+    this.match = match;
     for (ColumnInfo column : catalog.columns(here)) {
+      boolean tolerant = match.tolerance() > 0 && !isKey(column);
       CachedCatalog.column(catalog.columns(base), column.name())
           .ifPresent(
               other ->
@@ -73,9 +74,14 @@ final class RowComparison {
                       new Shared(
                           column,
                           other,
+                          CommonForm.of(sql, column, other, tolerant),
                           Sql.column("value_" + shared.size()),
                           Sql.column("other_" + shared.size()))));
     }
+  }
+
+  private boolean isKey(ColumnInfo column) {
+    return match.key().stream().anyMatch(column.name()::equalsIgnoreCase);
   }
 
   /**
@@ -83,16 +89,21 @@ final class RowComparison {
    *
    * @param expected the query of those rows of the base that can be missing; null for all
    */
-  TableDifference run(
-      TableName name, String comparedWith, @Nullable String expected, Task.RowMatch match) {
-    List<Shared> key =
-        shared.stream()
-            .filter(column -> match.key().stream().anyMatch(column.here().name()::equalsIgnoreCase))
-            .toList();
+  TableDifference run(TableName name, String comparedWith, @Nullable String expected) {
+    return compare(name, comparedWith, bothSides(Sql.table(base.name()), expected));
+  }
+
+  /** Compares with a query that stands for the base, and that {@link #covers} its columns. */
+  TableDifference against(String select, TableName name, String comparedWith) {
+    return compare(name, comparedWith, bothSides(Verbatim.table(Sql.parenthesised(select)), null));
+  }
+
+  private TableDifference compare(TableName name, String comparedWith, Table<?> bothSides) {
+    List<Shared> key = shared.stream().filter(column -> isKey(column.here())).toList();
     boolean keyed = !key.isEmpty() && key.size() == match.key().size();
     boolean tolerant = match.tolerance() > 0 && shared.stream().anyMatch(Shared::isDouble);
 
-    Table<?> rows = bothSides(expected);
+    Table<?> rows = bothSides;
     Condition added = MORE.gt(Sql.number(0));
     Condition removed = FEWER.gt(Sql.number(0));
     Condition changed = Sql.always(false);
@@ -139,7 +150,8 @@ final class RowComparison {
         RowSample.of(catalog, counts.number(0, 0), values(shared), rows, added),
         RowSample.of(catalog, counts.number(0, 1), values(shared), rows, removed),
         RowSample.of(
-            catalog, counts.number(0, 2), Sql.all(values(shared), oldValues), rows, changed));
+            catalog, counts.number(0, 2), Sql.all(values(shared), oldValues), rows, changed),
+        List.of());
   }
 
   /** Returns whether a query still runs, and gives every column that is compared. */
@@ -157,10 +169,10 @@ final class RowComparison {
     }
   }
 
-  private Table<?> bothSides(@Nullable String expected) {
+  private Table<?> bothSides(Table<?> baseRows, @Nullable String expected) {
     Select<Record> rows =
         side(Sql.table(here.name()), true, 1, -1)
-            .unionAll(side(Sql.table(base.name()), false, -1, expected == null ? 1 : 0));
+            .unionAll(side(baseRows, false, -1, expected == null ? 1 : 0));
     return (expected == null
             ? rows
             : rows.unionAll(side(Verbatim.table(Sql.parenthesised(expected)), false, 0, 1)))
@@ -170,11 +182,7 @@ final class RowComparison {
   private Select<Record> side(Table<?> rows, boolean isHere, int more, int fewer) {
     List<Field<?>> fields = new ArrayList<>();
     for (Shared column : shared) {
-      fields.add(
-          (isHere
-                  ? comparable(sql, column.here(), column.base())
-                  : comparable(sql, column.base(), column.here()))
-              .as(column.value()));
+      fields.add((isHere ? column.form().here() : column.form().base()).as(column.value()));
     }
     fields.addAll(
         List.of(Sql.number(more).as(MORE), Sql.number(fewer).as(FEWER), Sql.number(0).as(SAME)));
@@ -242,19 +250,6 @@ final class RowComparison {
             "abs({0}) <= {3} and abs({1}) <= {3} and abs({0} / 2 - {1} / 2) <= greatest(abs({0}), abs({1})) / 2 * {2}",
             column.value(), column.other(), sql.literal(tolerance), sql.literal(Double.MAX_VALUE));
     return differs.andNot(Sql.isSet(Sql.flag(close)));
-  }
-
-  /** Returns a column as something that can be grouped, sorted and set beside its counterpart. */
-  static Field<?> comparable(Sql sql, ColumnInfo column, ColumnInfo other) {
-    ColumnType type = column.type();
-    ColumnType otherType = other.type();
-    Field<?> value = Sql.column(column.name());
-    boolean alike =
-        type != null
-            && otherType != null
-            && (type.kind() == otherType.kind()
-                || EXACT_NUMBERS.containsAll(List.of(type.kind(), otherType.kind())));
-    return alike ? sql.functions().normalise(value, column) : sql.cast(value, ColumnType.TEXT);
   }
 
   private static List<Field<?>> values(List<Shared> columns) {

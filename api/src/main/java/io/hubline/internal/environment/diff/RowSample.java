@@ -2,6 +2,7 @@ package io.hubline.internal.environment.diff;
 
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.Masking;
 import io.hubline.spi.JavaValues;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -38,6 +39,22 @@ record RowSample(long count, List<List<@Nullable String>> rows) {
       rows.add(Collections.unmodifiableList(texts));
     }
     return new RowSample(count, List.copyOf(rows));
+  }
+
+  /** Takes whether each column is masked. A row may have the columns twice, new and old. */
+  RowSample masking(List<Boolean> masked) {
+    if (!masked.contains(false)) {
+      return new RowSample(count, List.of());
+    }
+    List<List<@Nullable String>> shown = new ArrayList<>();
+    for (List<@Nullable String> row : rows) {
+      List<@Nullable String> cells = new ArrayList<>();
+      for (String value : row) {
+        cells.add(masked.get(cells.size() % masked.size()) ? Masking.MASK : value);
+      }
+      shown.add(Collections.unmodifiableList(cells));
+    }
+    return new RowSample(count, List.copyOf(shown));
   }
 
   private static String text(Object value) {

@@ -3,6 +3,7 @@ package io.hubline.internal.environment.diff;
 import io.hubline.EnvironmentDiff;
 import io.hubline.spi.TableName;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How one table or view differs from its base. */
@@ -14,7 +15,8 @@ record TableDifference(
     List<String> key,
     RowSample additions,
     RowSample removals,
-    RowSample changes)
+    RowSample changes,
+    List<String> maskedColumns)
     implements EnvironmentDiff.TableDiff {
 
   /** Returns a difference with no pairs of rows. */
@@ -33,7 +35,23 @@ record TableDifference(
         List.of(),
         added,
         removed,
-        RowSample.NONE);
+        RowSample.NONE,
+        List.of());
+  }
+
+  /** Returns it with some columns masked in its samples. If that is all, it has only counts. */
+  TableDifference masking(Predicate<String> masked) {
+    List<Boolean> mask = columns.stream().map(masked::test).toList();
+    return new TableDifference(
+        table,
+        comparedWith,
+        columnChanges,
+        columns,
+        key,
+        additions.masking(mask),
+        removals.masking(mask),
+        changes.masking(mask),
+        columns.stream().filter(masked).toList());
   }
 
   @Override

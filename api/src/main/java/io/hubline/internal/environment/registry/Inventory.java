@@ -24,16 +24,19 @@ public record Inventory(
     List<Member> members,
     List<SharedVault> vaults,
     List<SchemaName> wholeSchemas,
-    @Nullable String outdated) {
-  public static final Inventory EMPTY = new Inventory(List.of(), List.of(), List.of(), null);
+    @Nullable String outdated,
+    Flows flows) {
+  public static final Inventory EMPTY =
+      new Inventory(List.of(), List.of(), List.of(), null, Flows.NONE);
 
-  /** The first release recorded no whole schemas. */
+  /** Earlier releases recorded no whole schemas, or no flows. */
   public Inventory {
+    flows = Objects.requireNonNullElse(flows, Flows.NONE);
     wholeSchemas = Objects.requireNonNullElse(wholeSchemas, List.of());
   }
 
   public Inventory withWholeSchemas(List<SchemaName> schemas) {
-    return new Inventory(members, vaults, schemas.stream().distinct().toList(), outdated);
+    return new Inventory(members, vaults, schemas.stream().distinct().toList(), outdated, flows);
   }
 
   /** Returns whether a table or view is made by one of its vaults. */
@@ -54,6 +57,10 @@ public record Inventory(
         .findFirst();
   }
 
+  public Inventory with(Flows more) {
+    return new Inventory(members, vaults, wholeSchemas, outdated, flows.and(more));
+  }
+
   public Inventory with(Member member) {
     Map<List<String>, Member> all = membersByKey();
     all.put(CachedCatalog.key(member.table()), member);
@@ -61,19 +68,19 @@ public record Inventory(
   }
 
   public Inventory withMembers(Collection<Member> all) {
-    return new Inventory(List.copyOf(all), vaults, wholeSchemas, outdated);
+    return new Inventory(List.copyOf(all), vaults, wholeSchemas, outdated, flows);
   }
 
   /** Returns it marked as outdated. An earlier reason stays. */
   public Inventory outdatedBy(String reason) {
-    return outdated == null ? new Inventory(members, vaults, wholeSchemas, reason) : this;
+    return outdated == null ? new Inventory(members, vaults, wholeSchemas, reason, flows) : this;
   }
 
   public Inventory with(SharedVault vault) {
     List<SharedVault> all = new ArrayList<>(vaults);
     vault(vault.schema()).ifPresent(all::remove);
     all.add(vault);
-    return new Inventory(members, all, wholeSchemas, outdated);
+    return new Inventory(members, all, wholeSchemas, outdated, flows);
   }
 
   /** Returns the model's schemas that it has something of. */
@@ -91,7 +98,8 @@ public record Inventory(
         members.stream().filter(member -> schemas.test(member.table().schema())).toList(),
         vaults.stream().filter(vault -> schemas.test(vault.schema())).toList(),
         wholeSchemas.stream().filter(schemas).toList(),
-        outdated);
+        outdated,
+        flows);
   }
 
   public boolean ready() {

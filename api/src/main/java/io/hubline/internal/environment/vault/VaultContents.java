@@ -32,7 +32,8 @@ public final class VaultContents {
   /** Starts the names of the journal, of stages and of locks. */
   public static final String RESERVED = "hubline_";
 
-  private static final Definition NO_MODEL =
+  /** The model of a vault that is known only by what it has recorded. */
+  public static final Definition NO_MODEL =
       new Definition(
           null,
           HashAlgorithm.MD5,
