@@ -7,67 +7,81 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.hubline.EnvironmentRequest;
 import io.hubline.Hubline;
 import io.hubline.Input;
+import io.hubline.Model;
 import io.hubline.UndoOptions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jooq.impl.DSL;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The loader is no superuser here, as a superuser passes every policy. */
-class RowSecurityTest extends OnPostgres {
+@Tag("full")
+class RowSecurityTest {
   enum Pool {
     HUBLINES,
     SERVICES
   }
 
-  private static final String MODEL =
-      CUSTOMERS.replace("[tier]", "[tier], personal: true")
-          + "    table: $landing.crm\n"
-          + "tasks: {mart: {inputs: [$landing.crm], outputs: {$landing.crm_copy: {}}}}\n";
+  private static final Model MODEL =
+      Model.parse(
+          """
+          vault: shop
+          hubs: {customer: {key: [id]}}
+          sources:
+            crm:
+              table: landing.crm
+              columns: {id: text, tier: integer}
+              keys: {customer: [id]}
+              satellites: {crm: {parent: customer, payload: [tier], personal: true}}
+          tasks:
+            mart: {inputs: [landing.crm], outputs: {landing.totals: {}}}
+          """);
 
   private final HikariDataSource pool = new HikariDataSource();
-  private String role;
+  private LocalServer server;
   private Hubline hubline;
 
   @BeforeEach
-  void createLoader() {
-    role = schema("loader").name();
-    execute(
-        "create role " + role + " nosuperuser",
-        "do 'begin execute format(''grant create on database %I to "
-            + role
-            + "'', current_database()); end'",
-        "create schema $vault authorization " + role,
-        "create schema $landing authorization " + role,
-        "create table $landing.crm as select 'K' || n as id, n as tier from generate_series(1, 2) n",
-        "alter table $landing.crm owner to " + role);
+  void start() {
+    server = LocalServer.orLeaveOut();
+    server.sql(
+        "create role loader login",
+        "grant create on database postgres to loader",
+        "set role loader",
+        "create schema landing",
+        "create table landing.crm as select 'K' || n as id, n as tier from generate_series(1, 2) n");
   }
 
   @AfterEach
-  void dropLoader() {
-    hubline.close();
+  void stop() {
+    if (hubline != null) {
+      hubline.close();
+    }
     pool.close();
-    execute("drop owned by " + role + " cascade", "drop role " + role);
+    if (server != null) {
+      server.close();
+    }
   }
 
   private void connect(Pool kind) {
-    String url = TestServer.url("options=-c%20role=" + role);
+    String url = server.url().replace("user=postgres", "user=loader");
     pool.setJdbcUrl(url);
     pool.setMaximumPoolSize(3);
     hubline =
         Hubline.open(
-            model(MODEL),
-            kind == Pool.HUBLINES ? PostgresBackend.url(url) : PostgresBackend.of(pool));
+            MODEL, kind == Pool.HUBLINES ? PostgresBackend.url(url) : PostgresBackend.of(pool));
   }
 
   private void hideFirstKey(String table) {
-    execute(
+    server.sql(
         "alter table " + table + " enable row level security, force row level security",
         "create policy second on " + table + " using (tier = 2)");
   }
@@ -80,13 +94,13 @@ class RowSecurityTest extends OnPostgres {
   @EnumSource
   void aLandingTableOrAQueryWithHiddenRowsIsNotLoaded(Pool kind) {
     connect(kind);
-    hideFirstKey("$landing.crm");
-    Input query = Input.query(DSL.select(DSL.asterisk()).from(expand("$landing.crm")));
+    hideFirstKey("landing.crm");
+    Input query = Input.query(DSL.select(DSL.asterisk()).from("landing.crm"));
 
     assertRefused(() -> hubline.drain("crm"), "crm");
     assertRefused(() -> hubline.load("crm", query), "crm");
 
-    execute("alter role " + role + " bypassrls");
+    server.sql("alter role loader bypassrls");
     assertThat(hubline.drain("crm").get(0).rows()).isEqualTo(2);
   }
 
@@ -95,11 +109,12 @@ class RowSecurityTest extends OnPostgres {
   void aVaultWithHiddenRowsIsNotLoadedCheckedErasedOrShared(Pool kind) {
     connect(kind);
     hubline.drain("crm");
-    hideFirstKey("$vault.sat_crm");
+    hideFirstKey("shop.sat_crm");
 
-    assertRefused(() -> load(hubline, "crm", "id | tier \n K1 | 1"), "sat_crm");
+    assertRefused(
+        () -> hubline.load("crm", Input.rows(List.of(Map.of("id", "K1", "tier", 1)))), "sat_crm");
     assertRefused(hubline::check, "sat_crm");
-    assertRefused(() -> hubline.environments().create(EnvironmentRequest.named(role)), "sat_crm");
+    assertRefused(() -> hubline.environments().create(EnvironmentRequest.named("pr")), "sat_crm");
     assertRefused(
         () -> hubline.erase("customer", List.of("K1"), UndoOptions.defaults()), "sat_crm");
   }
@@ -107,8 +122,8 @@ class RowSecurityTest extends OnPostgres {
   @Test
   void anEnvironmentTakesNoInputWithHiddenRows() {
     connect(Pool.HUBLINES);
-    hideFirstKey("$landing.crm");
-    EnvironmentRequest live = EnvironmentRequest.named(role).task("mart");
+    hideFirstKey("landing.crm");
+    EnvironmentRequest live = EnvironmentRequest.named("pr").task("mart");
 
     assertRefused(() -> hubline.environments().create(live), "crm");
     assertRefused(() -> hubline.environments().create(live.pin()), "crm");
@@ -118,10 +133,10 @@ class RowSecurityTest extends OnPostgres {
   @EnumSource
   void aUsersOwnQueryFollowsThePolicyAndLeavesHublineStrict(Pool kind) {
     connect(kind);
-    hideFirstKey("$landing.crm");
+    hideFirstKey("landing.crm");
     hubline.deploy();
 
-    assertThat(hubline.dsl().fetch(expand("select id from $landing.crm")).getValues(0))
+    assertThat(hubline.dsl().fetch("select id from landing.crm").getValues(0))
         .isEqualTo(List.of("K2"));
     assertRefused(() -> hubline.drain("crm"), "crm");
   }
