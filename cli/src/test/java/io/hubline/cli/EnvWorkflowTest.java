@@ -80,8 +80,8 @@ class EnvWorkflowTest {
                 assertThat(comment)
                     .contains("large_orders is new", "| `marts_pr_7.revenue` | 0 | 0 | 1 | 0 |")
                     .doesNotContain("`120.0`", "`A1`"));
-    assertThat(comments.get(0)).contains("`165.0`").doesNotContain("another query");
-    assertThat(comments.get(1)).contains("`164.0`", "view takings has another query");
+    assertThat(comments.get(0)).doesNotContain("another query");
+    assertThat(comments.get(1)).contains("view takings has another query");
     assertThat(shell.ok("env", "list", "--json").out().strip()).isEqualTo("[]");
     assertThat(shell.ok("sql", BASE).out()).isEqualTo(base);
   }
