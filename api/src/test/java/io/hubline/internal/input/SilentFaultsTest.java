@@ -91,6 +91,14 @@ class SilentFaultsTest {
   }
 
   @Test
+  void aTotalBelowTheRowsIsNoKey() {
+    assertThatThrownBy(() -> Reads.of("k,amount\nA,1\nB,2\nTotal,3\n\n", AMOUNTS))
+        .hasMessageContainingAll("line 4: the last row looks like a total", "file.skip_last");
+    assertThat(Reads.of("k,amount\nA,1\nTotal,3\nB,2\n", AMOUNTS).rows).hasSize(3);
+    assertThat(Reads.of("k,v\nShell,London\nTotal,Paris\n", PAIR).rows).hasSize(2);
+  }
+
+  @Test
   void theTitleOfARepeatedHeaderIsNoKey() {
     assertThatThrownBy(() -> Reads.of("Page 1,\nk,v\nA,x\nPage 2,\nk,v\nB,y\n", PAIR))
         .hasMessageContaining("line 4: this could be a row or the title");

@@ -91,6 +91,8 @@ public record InputColumn(
   private String advice(String text) {
     if (format != null) {
       return " in the column's format, " + format;
+    } else if (Readings.isTime(type) && text.matches("[345][0-9]{4}([.,][0-9]+)?")) {
+      return "; a spreadsheet's day number counts from 1900, so export it as a date. The format epoch_days counts from 1970";
     } else if (Readings.isTime(type)) {
       return text.matches("-?[0-9]+")
           ? "; if it counts from 1970, give the column a format such as epoch_millis or epoch_days"

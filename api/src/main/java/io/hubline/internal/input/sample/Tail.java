@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 final class Tail {
   private static final int MAX_LINES = 5;
   private static final Pattern SUMMARY =
-      Pattern.compile("(?i)(grand )?totals?:?|trailer|trl|eof|end of .*");
+      Pattern.compile("(?i)((grand |sub)?totals?|sum):?|trailer|trl|eof|end of .*");
 
   /** How a short line starts if it ends a file or counts its rows. */
   private static final Pattern CLOSING =

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The rows below a separated file's header. */
@@ -27,12 +29,16 @@ final class CsvRecords implements Records {
 
   private static final String TRAILER_ADVICE = "; if it is a trailer, declare file.skip_last";
 
+  private static final Pattern TOTAL = Pattern.compile("(?i)\\s*((grand |sub)?totals?|sum):?\\s*");
+  private static final Pattern FIGURE = Pattern.compile("\\P{L}*[0-9]\\P{L}*");
+
   private final RowGap text;
   private final CsvLayout layout;
   private final Headers headers;
   private final TextSettings settings;
   private final CsvRows rows;
   private final RepeatedHeaders repeats;
+  private final Matcher total = TOTAL.matcher("");
   private final int width;
   private final int leastWidth;
   private boolean started;
@@ -40,6 +46,11 @@ final class CsvRecords implements Records {
 
   /** The line of the last row, if it had a single value, as a title has. Otherwise zero. */
   private long titleLike;
+
+  /** The line of the last row, if it looked like the total of the rows above. Otherwise zero. */
+  private long totalLike;
+
+  private boolean hasRows;
 
   CsvRecords(
       Reader text,
@@ -92,10 +103,39 @@ final class CsvRecords implements Records {
       } else if (count == 1 && width > 1 && !settings.header() && settings.separator() == null) {
         requireSeparator();
       }
+      totalLike = hasRows && settings.skipLast() == 0 && isTotal() ? line() : 0;
+      hasRows = true;
       text.rowAt(line());
       return true;
     }
+    requireNoTotal();
     return false;
+  }
+
+  /** Returns whether the row is a word such as Total, and then only figures. */
+  private boolean isTotal() {
+    List<@Nullable String> fields = rows.fields();
+    int first = 0;
+    while (first < fields.size() - 1 && fields.get(first) == null) {
+      first++;
+    }
+    if (!total.reset(Objects.requireNonNullElse(fields.get(first), "")).matches()) {
+      return false;
+    }
+    List<String> rest =
+        asHeader().stream().skip(first + 1L).filter(field -> !field.isBlank()).toList();
+    return !rest.isEmpty() && rest.stream().allMatch(FIGURE.asMatchPredicate());
+  }
+
+  private void requireNoTotal() {
+    if (totalLike > 0) {
+      throw new BadInput(
+          "line "
+              + totalLike
+              + ": the last row looks like a total of the rows above it"
+              + TRAILER_ADVICE
+              + ", and if it is a row like the others, move it up");
+    }
   }
 
   private BadInput wrongCount(int count) throws IOException {
@@ -178,6 +218,7 @@ final class CsvRecords implements Records {
               + line()
               + "; remove the title, or load what follows as a file of its own");
     }
+    requireNoTotal();
     repeatedHeader = repeatedHeader == 0 ? line() : repeatedHeader;
     return true;
   }
