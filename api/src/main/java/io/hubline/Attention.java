@@ -14,7 +14,7 @@ public interface Attention {
     STALE,
     /** A source has rejected rows that are neither mended nor dismissed. */
     REJECTS,
-    /** A load has changed snapshots that a PIT or bridge has already built. */
+    /** Snapshots that a PIT or bridge has built are missing, or a load has changed them. */
     OUTDATED;
 
     /** Returns the kind as JSON spells it. */

@@ -174,10 +174,11 @@ public final class Hubline implements AutoCloseable {
   }
 
   /**
-   * Creates or extends the vault's tables and views, which a load also does when it needs to.
-   * Returns a line for each change made.
+   * Brings the vault's tables and views to the model. A load does so too, unless that would remove
+   * something. Returns a line for each change made.
    *
-   * @throws RefusedException naming each change that would alter the meaning of stored rows
+   * @throws RefusedException naming each change that would alter the meaning of stored rows, or if
+   *     the model is one that the vault had before its present one
    */
   public List<String> deploy() {
     return deployWith(DeployOptions.defaults());
@@ -186,7 +187,8 @@ public final class Hubline implements AutoCloseable {
   /** Does {@link #deploy()} with options. */
   public List<String> deployWith(DeployOptions options) {
     Deployer deployer = vault().deployer();
-    return options.dryRun ? deployer.preview(options.sameKeys) : deployer.deploy(options.sameKeys);
+    Deployer.Request request = new Deployer.Request(options.sameKeys, options.rollback);
+    return options.dryRun ? deployer.preview(request) : deployer.deploy(request);
   }
 
   /** Loads one batch, and checks it. */

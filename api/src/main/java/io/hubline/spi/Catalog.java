@@ -27,6 +27,14 @@ public interface Catalog {
     return true;
   }
 
+  /**
+   * Returns why some of a deploy's statements would fail, as far as objects that depend on their
+   * tables tell. It only reads. Each reason names the object and the remedy.
+   */
+  default List<String> obstacles(Session session, List<String> statements) {
+    return List.of();
+  }
+
   boolean exists(Session session, SchemaName schema);
 
   /** Returns a schema's tables and views by name, or nothing if there is no such schema. */

@@ -82,6 +82,11 @@ public interface Ddl {
     return "drop view if exists " + syntax().name(view);
   }
 
+  /** Returns whether an unqualified name in a view's query is looked up in the view's schema. */
+  default boolean viewsSeeTheirSchema() {
+    return syntax().siblingName(SchemaName.of("schema").table("table")).size() == 1;
+  }
+
   /** Returns whether a dump restores views in name order, so none may read a later-named one. */
   default boolean restoresViewsInNameOrder() {
     return false;

@@ -11,6 +11,9 @@ import java.util.Optional;
  * statements only read, so that a dry run can print them. Sources are tables, never views.
  */
 public interface Sharing {
+  /** The most tables or views that one transaction creates or drops, where it need not hold all. */
+  int TABLES_PER_TRANSACTION = 100;
+
   /**
    * A table at one point.
    *

@@ -78,4 +78,9 @@ final class DuckDbDialect implements Dialect, Ddl {
   public boolean restoresViewsInNameOrder() {
     return true;
   }
+
+  @Override
+  public boolean viewsSeeTheirSchema() {
+    return true;
+  }
 }

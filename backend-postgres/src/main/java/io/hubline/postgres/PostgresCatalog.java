@@ -52,6 +52,11 @@ final class PostgresCatalog extends StandardCatalog {
         : super.columns(session, table);
   }
 
+  @Override
+  public List<String> obstacles(Session session, List<String> statements) {
+    return HeldObjects.obstacles(session, statements);
+  }
+
   /** Returns an expression for a table's id, which is NULL if there is no such table. */
   static String oid(TableName table) {
     Syntax syntax = PostgresSyntax.INSTANCE;

@@ -5,11 +5,11 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(
-    name = "deploy",
-    description = "Create the vault, or apply the model's additive changes to it.")
+@Command(name = "deploy", description = "Create the vault, or apply the model's changes to it.")
 final class DeployCommand extends Subcommand {
-  @Option(names = "--dry-run", description = "List the changes and refusals, and write nothing.")
+  @Option(
+      names = "--dry-run",
+      description = "List the changes and refusals, check the views, and write nothing.")
   boolean dryRun;
 
   @Option(
@@ -17,6 +17,11 @@ final class DeployCommand extends Subcommand {
       description =
           "Accept a changed 'sql' or 'path' behind a loaded key, as it gives the same keys.")
   boolean sameKeys;
+
+  @Option(
+      names = "--rollback",
+      description = "Go back to a model that the vault had before its present one.")
+  boolean rollback;
 
   @Override
   public Integer call() {
@@ -30,6 +35,7 @@ final class DeployCommand extends Subcommand {
 
   private DeployOptions deployOptions() {
     DeployOptions chosen = dryRun ? DeployOptions.defaults().dryRun() : DeployOptions.defaults();
+    chosen = rollback ? chosen.rollback() : chosen;
     return sameKeys ? chosen.sameKeys() : chosen;
   }
 

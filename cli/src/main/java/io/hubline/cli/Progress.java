@@ -3,17 +3,21 @@ package io.hubline.cli;
 import io.hubline.Step;
 import io.hubline.StepListener;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.LinkedBlockingQueue;
 
-/** Says what is running whenever a command has been busy for a while. Quick work stays silent. */
+/** Says what a command deploys by itself, and what is running when it has been busy for a while. */
 final class Progress implements StepListener, AutoCloseable {
   private static final Duration FIRST = Duration.ofSeconds(3);
   private static final Duration INTERVAL = Duration.ofSeconds(10);
   private static final int STEPS_SHOWN = 4;
 
   private final Set<String> running = new ConcurrentSkipListSet<>();
+  private final BlockingQueue<String> unreported = new LinkedBlockingQueue<>();
   private final long start = System.nanoTime();
   private final Terminal terminal;
   private final Thread reporter;
@@ -47,6 +51,19 @@ final class Progress implements StepListener, AutoCloseable {
   @Override
   public void failed(Step step, RuntimeException cause) {
     running.remove(step.name());
+  }
+
+  @Override
+  public void deployed(List<String> changes) {
+    terminal.notes("Deployed:\n  " + String.join("\n  ", changes));
+    unreported.addAll(changes);
+  }
+
+  /** Returns what the command has deployed by itself since this was last asked. */
+  List<String> takeDeployed() {
+    List<String> changes = new ArrayList<>();
+    unreported.drainTo(changes);
+    return changes;
   }
 
   private void reportAfter(Duration first) {

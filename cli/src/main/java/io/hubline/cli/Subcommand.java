@@ -6,6 +6,7 @@ import io.hubline.RefusedException;
 import io.hubline.spi.Backend;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -21,6 +22,8 @@ abstract class Subcommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init") // picocli sets it.
   @Spec
   CommandSpec spec;
+
+  private Supplier<List<String>> deployed = List::of;
 
   final Terminal terminal() {
     return root().terminal;
@@ -38,9 +41,16 @@ abstract class Subcommand implements Callable<Integer> {
     return new ParameterException(spec.commandLine(), message);
   }
 
-  /** Prints a result in the form that was asked for. */
+  /** Prints a result in the form that was asked for. JSON also lists what was deployed for it. */
   final void print(Supplier<Object> json, Supplier<String> text) {
-    terminal().result(options.json ? Json.write(json.get()) : text.get());
+    terminal().result(options.json ? Json.write(withDeployed(json.get())) : text.get());
+  }
+
+  private Object withDeployed(Object json) {
+    List<String> changes = deployed.get();
+    return !changes.isEmpty() && json instanceof Json.Members members
+        ? members.and("deployed", changes)
+        : json;
   }
 
   final Model model() {
@@ -85,6 +95,7 @@ abstract class Subcommand implements Callable<Integer> {
   final int with(Hubline.Builder builder, ToIntFunction<Hubline> work) {
     try (Progress progress = Progress.start(terminal());
         Hubline hubline = builder.listener(progress).open()) {
+      deployed = progress::takeDeployed;
       return work.applyAsInt(hubline);
     }
   }

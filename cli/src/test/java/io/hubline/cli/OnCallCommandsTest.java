@@ -95,6 +95,7 @@ class OnCallCommandsTest {
   @Test
   void aRefusalIsAlsoJsonAndOnlyStrictStatusFailsForIt() throws IOException {
     shell.run("status", "--strict").exits(1);
+    shell.ok("deploy");
     shell.write("stock.csv", "id,quantity\nK1,1\n");
 
     List<String> error =

@@ -168,6 +168,29 @@ class VaultCommandsTest {
   }
 
   @Test
+  void aLoadPrintsWhatItDeployedAndAnEarlierModelNeedsARollback() throws IOException {
+    shell.ok("deploy");
+    String old = Files.readString(shell.folder().resolve("hubline.yaml"));
+    shell.write("next.yaml", old + "---\nviews: {answer: select 1 as n}\n");
+
+    Shell.Outcome load =
+        shell.ok(
+            "load",
+            "orders",
+            "orders-monday.csv",
+            "orders-wednesday.csv",
+            "-m",
+            "next.yaml",
+            "--json");
+
+    assertThat(load.err()).contains("Deployed:", "created view answer");
+    assertThat(load.objects().get(0)).containsEntry("deployed", List.of("created view answer"));
+    assertThat(load.objects().get(1)).doesNotContainKey("deployed");
+    assertThat(shell.run("deploy").exits(2).err()).contains("view answer", "--rollback");
+    assertThat(shell.ok("deploy", "--rollback").out()).contains("dropped view answer");
+  }
+
+  @Test
   void secondDeployChangesNothing() {
     assertThat(shell.ok("status").out()).contains("not been deployed");
     assertThat(shell.ok("deploy").out()).contains("hub_order");

@@ -102,7 +102,7 @@ class ModelChangeTest {
     changed.sql("insert into v.hubline_batch_log select * from events");
     List.of("hub_item", "sat_item")
         .forEach(table -> changed.sql("delete from v." + table + " where record_source = 'erp'"));
-    assertThat(changed.deploy()).isEmpty();
+    assertThat(changed.deploy()).containsExactly("source erp: changed sql of code");
   }
 
   @Test
@@ -137,17 +137,20 @@ class ModelChangeTest {
   @Test
   void layoutAndSqlThatNoKeyReadsMayChange() {
     assertThat(edited("' || code", "'||code /* prefixed */").deploy()).isEmpty();
-    assertThat(edited("'raw'", "'cooked'").deploy()).isEmpty();
+    assertThat(edited("'raw'", "'cooked'").deploy())
+        .containsExactly("source erp: changed sql of note");
   }
 
   @Test
   void aChangeThatGivesTheSameKeysIsAcceptedOnceOnTheUsersWord() {
     Hubline changed = edited("trim(raw)", "ltrim(rtrim(raw))");
 
-    assertThat(changed.deployWith(DeployOptions.defaults().sameKeys())).hasSize(1);
+    assertThat(changed.deployWith(DeployOptions.defaults().sameKeys()))
+        .contains("source erp: recorded the new origin of its keys");
 
     assertThat(changed.deploy()).isEmpty();
-    assertThatThrownBy(open(BASE)::deploy).isInstanceOf(RefusedException.class);
+    assertThatThrownBy(() -> open(BASE).deployWith(DeployOptions.defaults().rollback()))
+        .hasMessageContaining("--same-keys");
   }
 
   @Test
@@ -166,7 +169,7 @@ class ModelChangeTest {
             + "    file: {separator: ';'}\n    where: price > 0\n";
 
     open(changed).deploy();
-    open(BASE).deploy();
+    open(BASE).deployWith(DeployOptions.defaults().rollback());
 
     assertThat(column(open(BASE), "select price from v.sat_item_current")).containsExactly("2.50");
   }

@@ -167,6 +167,88 @@ class StoredFormatTest {
     }
   }
 
+  private static Model edited(String from, String to) throws IOException {
+    String yaml =
+        Files.readString(FOLDER.resolve("model.yaml"))
+            + "---\n"
+            + Files.readString(FOLDER.resolve("landing.yaml"));
+    assertThat(yaml).contains(from);
+    return Model.parse(yaml.replace(from, to));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void theModelFromBeforeAnUpgradeRollsNothingBack(String dump) throws Exception {
+    Backend backend = restore(dump);
+    try (Hubline next = Hubline.open(edited("count(*)", "100 * count(*)"), backend);
+        Hubline old = Hubline.open(withLanding(), backend);
+        Hubline oldInTrial = Hubline.builder(withLanding(), backend).environment("trial").open()) {
+      next.deploy();
+      next.environments().create(EnvironmentRequest.named("trial"));
+
+      for (Hubline worker : List.of(old, oldInTrial)) {
+        load(worker, "roster", "id \n K1", asOf(5));
+        assertThatThrownBy(worker::deploy).hasMessageContainingAll("view active", "--rollback");
+      }
+
+      assertThat(column(old, "select customers from shop.active")).containsExactly("100");
+      assertThat(column(old, "select customers from shop_trial.active")).containsExactly("100");
+    }
+  }
+
+  @Test
+  void aSupersededModelUpgradesTheFormatAlone() throws Exception {
+    Backend backend = restore("format-2.sql");
+    try (Hubline old = Hubline.open(withLanding(), backend);
+        Hubline next = Hubline.open(edited("count(*)", "100 * count(*)"), backend)) {
+      // The earlier release has deployed a corrected view.
+      old.sql(
+          "insert into shop.hubline_vault select format_version, revision + 1, deployed_ts,"
+              + " replace(model, 'count(*)', '100 * count(*)') from shop.hubline_vault"
+              + " order by revision desc limit 1");
+      old.sql(
+          "create or replace view shop.active as"
+              + " select 100 * count(*) as customers from shop.sat_visit_current");
+
+      load(old, "roster", "id \n K1", asOf(5));
+      assertThat(format(old, "shop")).isEqualTo("3");
+      assertThatThrownBy(old::deploy).hasMessageContaining("--rollback");
+
+      load(next, "roster", "id \n K1", asOf(6));
+      load(old, "roster", "id \n K1", asOf(7));
+      assertThat(column(old, "select customers from shop.active")).containsExactly("100");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void aSmallerModelThatUpgradesAVaultDoesNotSupersedeTheOneInUse(String dump) throws Exception {
+    Backend backend = restore(dump);
+    try (Hubline smaller = Hubline.open(MODEL, backend);
+        Hubline inUse = Hubline.open(withLanding(), backend)) {
+      load(smaller, "roster", "id \n K1", asOf(5));
+
+      assertThat(inUse.drain("visits")).isNotEmpty().allSatisfy(LoadReport::requirePassed);
+
+      load(smaller, "roster", "id \n K1", asOf(6));
+      assertThat(column(inUse, "select customers from shop.active")).containsExactly("1");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void aChangeThatAnOlderFormatDidNotRecordIsANewModel(String dump) throws Exception {
+    Backend backend = restore(dump);
+    try (Hubline upgrading = Hubline.open(withLanding(), backend);
+        Hubline next =
+            Hubline.open(edited("extract: full", "extract: full\n    where: id <> ''"), backend)) {
+      upgrading.deploy();
+
+      assertThat(next.deploy()).containsExactly("source roster: changed where");
+      assertThat(next.status().attention()).noneMatch(it -> it.subject().equals("pit_daily"));
+    }
+  }
+
   @Test
   void aMigratedVaultAndItsEnvironmentSurviveExportAndImport() throws Exception {
     Backend backend = restore("format-1-in-use.sql");

@@ -13,6 +13,7 @@ import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
+import io.hubline.internal.vault.deploy.Need;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.Locks;
@@ -147,7 +148,7 @@ public final class Adoption {
 
   /** Holds every source's lock, and stages every table before it writes one. */
   private AdoptReport adopt(Matching matching, Scratch scratch) {
-    Manifest manifest = deployer.current().manifest();
+    Manifest manifest = deployer.current(Need.ofSourcesAndTables("adopt a vault")).manifest();
     Vault vault = model.withOverlays(manifest.overlays());
     List<Locks.Lease> held = new ArrayList<>();
     try {

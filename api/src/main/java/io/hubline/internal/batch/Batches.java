@@ -16,6 +16,7 @@ import io.hubline.internal.model.VaultReads;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
+import io.hubline.internal.vault.deploy.Need;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.Revisions.Revision;
 import io.hubline.internal.vault.journal.UnfinishedRetractions;
@@ -135,7 +136,7 @@ public final class Batches {
     if (!model.sql().dialect().streamsLandingTables()) {
       return false;
     }
-    deployer.ensure();
+    deployer.ensure(Need.toLoad(source));
     StreamName stream = model.layout().landingStream(source, table);
     return services
         .runner()
@@ -175,7 +176,7 @@ public final class Batches {
       throw new RefusedException("Cannot load source " + source.name() + ": the batch id is blank");
     }
     while (true) {
-      Revision revision = deployer.ensure();
+      Revision revision = deployer.ensure(Need.toLoad(source));
       Vault vault = revision.manifest().describe(model);
       Locks.Lease lease = services.lock(model.schema(), BatchLog.lockOf(source.name()));
       SourceLock lock =

@@ -8,6 +8,7 @@ import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.ErasureLog;
 import io.hubline.internal.vault.journal.RefusalLog;
+import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.internal.vault.refresh.Refresher;
 import io.hubline.spi.Session;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Finds what needs attention. Refusals and rejects count only for sources that the model still has.
@@ -45,11 +47,20 @@ final class Concerns {
     RefusalLog.latest(session, vault).forEach(concerns::refused);
     history.unfinished().forEach(concerns::unfinished);
     new ErasureLog(vault).all(session).forEach(concerns::erasure);
-    for (String table : Refresher.outdated(session, vault, now)) {
+    Set<String> unbuilt = Revisions.unbuilt(session, vault);
+    for (String table : unbuilt) {
       concerns.add(
           Attention.Kind.OUTDATED,
           table,
-          "A load has changed built snapshots. Run 'hubline refresh'");
+          "A deploy has changed the table, and has not rebuilt its snapshots. Run 'hubline refresh'");
+    }
+    for (String table : Refresher.outdated(session, vault, now)) {
+      if (!unbuilt.contains(table)) {
+        concerns.add(
+            Attention.Kind.OUTDATED,
+            table,
+            "Built snapshots have lost rows, or a load has changed them. Run 'hubline refresh'");
+      }
     }
     RejectLots rejects = new RejectLots(session, vault, history);
     for (Source source : concerns.sources.values()) {

@@ -8,6 +8,7 @@ import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
+import io.hubline.internal.vault.deploy.Need;
 import io.hubline.internal.vault.journal.DecisionLog;
 import io.hubline.internal.vault.journal.RejectLog;
 import io.hubline.spi.Session;
@@ -75,16 +76,17 @@ public final class Overview {
           return new RejectedRows(
               rows.stream().map(row -> RejectedRows.row(source, row, history)).toList(),
               alone,
-              () -> dismiss(rows));
+              () -> dismiss(source, rows));
         })
         .orElse(new RejectedRows(List.of(), alone, () -> {}));
   }
 
-  private void dismiss(List<RejectLog.Kept> rows) {
+  private void dismiss(Source source, List<RejectLog.Kept> rows) {
     if (rows.isEmpty()) {
       return;
     }
-    Vault vault = model.withOverlays(deployer.ensure().manifest().overlays());
+    Need need = Need.ofSource("dismiss the rejects of source " + source.name(), source);
+    Vault vault = model.withOverlays(deployer.current(need).manifest().overlays());
     DecisionLog.Decision decision =
         new DecisionLog.Decision(
             rows.get(rows.size() - 1).lot().attempt(),

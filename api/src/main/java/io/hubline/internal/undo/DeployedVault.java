@@ -12,6 +12,7 @@ import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
+import io.hubline.internal.vault.deploy.Need;
 import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.spi.Session;
 import java.util.Collection;
@@ -65,7 +66,7 @@ public record DeployedVault(
       return work.run(stored.describe(model), SourceLeases.take(services, model, List.of()));
     }
     while (true) {
-      Revisions.Revision revision = deployer.current();
+      Revisions.Revision revision = deployer.current(Need.ofSourcesAndTables(action));
       Set<String> sources = new HashSet<>(Sql.all(also, revision.manifest().keys().keySet()));
       for (Source source : model.model().sources().values()) {
         if (!Collections.disjoint(source.hubs(), hubs)) {

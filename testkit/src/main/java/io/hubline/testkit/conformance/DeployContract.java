@@ -2,16 +2,22 @@ package io.hubline.testkit.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.hubline.Attention;
 import io.hubline.ColumnType;
 import io.hubline.DeployOptions;
+import io.hubline.EngineException;
 import io.hubline.Hubline;
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
+import io.hubline.StepListener;
 import io.hubline.VaultStatus;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.Ddl;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -37,6 +43,7 @@ public abstract class DeployContract extends Contract {
           satellites:
             crm: {parent: customer, payload: [tier, score, balance]}
       """;
+  private static final String WEB = "  web: {columns: {id: text}, keys: {customer: [id]}}\n";
   private static final String HEADER =
       "id | bank | account_no | tier | score | balance | changed_at | seen_at | lsn \n";
   private static final String TWO_ROWS =
@@ -137,6 +144,7 @@ public abstract class DeployContract extends Contract {
                   crm: {parent: customer, payload: [tier, score, balance, city]}
               branches: {columns: {bank: text}, keys: {branch: [bank]}}
             """);
+    changed.deploy();
 
     LoadReport report =
         load(
@@ -251,6 +259,113 @@ public abstract class DeployContract extends Contract {
   }
 
   @Test
+  void aSupersededModelDeploysNothingAndLoadsOnlyWhatHasNotChanged() {
+    String old = Models.UNDATED + WEB + "views: {answer: 'select 1 as n'}";
+    Hubline worker = open(old);
+    worker.deploy();
+    open(old.replace("[tier]", "[tier], personal: true").replace("select 1", "select 2")).deploy();
+
+    load(worker, "web", "id \n K1");
+    assertThatThrownBy(() -> load(worker, "crm", "id | tier \n K1 | A"))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("sat_crm", "personal", "--rollback");
+    assertThatThrownBy(worker::deploy)
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("personal", "answer", "--rollback");
+    assertRows("select n from $vault.answer", "2");
+
+    worker.deployWith(DeployOptions.defaults().rollback());
+    assertRows("select n from $vault.answer", "1");
+  }
+
+  @Test
+  void aLoadReportsWhatItAddsAndTakesNothingAway() {
+    open(Models.UNDATED).deploy();
+    List<String> deployed = new ArrayList<>();
+    StepListener listener =
+        new StepListener() {
+          @Override
+          public void deployed(List<String> changes) {
+            deployed.addAll(changes);
+          }
+        };
+    String withView = Models.UNDATED + WEB + "views: {answer: 'select 1 as n'}";
+    load(open(withView, settings -> settings.listener(listener)), "web", "id \n K1");
+    assertThat(deployed).containsExactly("added source web", "created view answer");
+
+    Hubline withoutView = open(Models.UNDATED + WEB);
+    assertThatThrownBy(() -> load(withoutView, "web", "id \n K2"))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("view answer", "hubline deploy");
+    assertRows("select n from $vault.answer", "1");
+
+    assertThat(withoutView.deploy()).containsExactly("dropped view answer");
+    assertThat(tablesOf("vault")).doesNotContainKey("answer");
+  }
+
+  @Test
+  void aBrokenViewIsFoundBeforeAnythingChanges() {
+    open(Models.UNDATED).deploy();
+    Map<String, Catalog.Kind> before = tablesOf("vault");
+    String next =
+        """
+        vault: $vault
+        hubs: {customer: {key: [id]}, town: {key: [city]}}
+        sources:
+          crm:
+            columns: {id: text, tier: text, city: text}
+            keys: {customer: [id], town: [city]}
+            satellites: {crm: {parent: customer, payload: [tier, city]}}
+        views:
+          homes: select s.city as home from {vault}.sat_crm_current s join {vault}.hub_town t on t.city = s.city
+          counted: select count(home) as n from {vault}.homes
+        """;
+    DeployOptions dryRun = DeployOptions.defaults().dryRun();
+
+    assertThat(open(next).deployWith(dryRun)).contains("created view counted");
+    Hubline broken = open(next.replace("count(home)", "count(hoem)"));
+    for (DeployOptions options : List.of(dryRun, DeployOptions.defaults())) {
+      assertThatThrownBy(() -> broken.deployWith(options))
+          .isInstanceOf(RefusedException.class)
+          .hasMessageContaining("view counted")
+          .message()
+          .containsIgnoringCase("hoem");
+    }
+
+    assertThat(tablesOf("vault")).isEqualTo(before);
+    assertThat(open(Models.UNDATED).deploy()).isEmpty();
+  }
+
+  @Test
+  void aChangedPitGetsItsSnapshotsBackAlsoAfterACrash() {
+    String model =
+        Models.DATED.replace("[tier]}", "[tier]}\n      again: {parent: customer, payload: [tier]}")
+            + "pits: {p: {parent: customer, satellites: [crm], every: month, from: 2024-01-01}}";
+    load(open(model), "crm", "id | tier | changed_at \n K1 | A | 2023-06-01");
+    open(model).refresh(Instant.parse("2024-02-15T00:00:00Z"));
+    Hubline wider = open(model.replace("[crm]", "[crm, again]"));
+
+    // The first write of the rebuild fails, when the table is at its emptiest.
+    backend()
+        .intercept(
+            call -> {
+              if (call.toString().matches("(?is).*insert into \\S*pit_p\\W.*")) {
+                throw new EngineException("Injected failure");
+              }
+              return call.proceed();
+            });
+    assertThatThrownBy(wider::deploy).isInstanceOf(EngineException.class);
+    backend().heal();
+    assertThat(open(model).status().attention())
+        .extracting(Attention::kind, Attention::subject)
+        .containsExactly(tuple(Attention.Kind.OUTDATED, "pit_p"));
+
+    assertThat(wider.deploy()).containsExactly("rebuilt the snapshots of pit_p");
+    assertRows("select crm_tier, again_tier from $vault.mart_p", "A | A", "A | A");
+    assertThat(wider.status().attention()).isEmpty();
+  }
+
+  @Test
   void aMigrationFromFormatOneIsFinishedAfterACrash() {
     load(open(Models.UNDATED), "crm", "id | tier \n K1 | A");
     execute("update $vault.hubline_vault set format_version = 1");
@@ -270,7 +385,7 @@ public abstract class DeployContract extends Contract {
     }
 
     assertThat(write).isGreaterThan(1);
-    assertRows("select max(format_version) as latest from $vault.hubline_vault", "2");
+    assertRows("select max(format_version) as latest from $vault.hubline_vault", "3");
     load(open(Models.UNDATED), "crm", "id | tier \n K1 | B");
     assertRows(Models.history("id, tier"), "K1 | A", "K1 | B");
   }

@@ -110,6 +110,7 @@ class DuckDbEraseTest extends EraseContract {
     load(open(open), "crm", COLUMNS + "7 | A | secret | 30 \n 70 | A | other | 40");
     open(CONTACTS).deploy();
     Hubline hubline = open(CONTACTS.replaceAll(" *contact: .*\n", ""));
+    hubline.deploy();
 
     erase(hubline, "customer", 7);
     RetractContract.retract(hubline, "crm", "bad");

@@ -80,6 +80,7 @@ class DuckDbRetractTest extends Contract {
                     .replace("old:", "fresh:")
                     .replace("decimal(5,2)", "decimal(9,3)")
                 + "    on_late: refuse\n");
+    later.deploy();
     load(later, "crm", header + "K1 | 1.5 | Turku | 2024-01-03");
 
     retract(later, "crm", "bad");

@@ -2,6 +2,7 @@ package io.hubline.testkit.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hubline.DeployOptions;
 import io.hubline.EngineException;
 import io.hubline.EnvironmentRequest;
 import io.hubline.Environments;
@@ -142,7 +143,7 @@ class DuckDbVaultEnvironmentTest extends EnvironmentFixture {
         "orders",
         "nr | id | note\nO1 | K2 | x");
     assertThat(table(environments.diff("hl1"), "link_placed").added()).isEqualTo(1);
-    openIn("hl1", SHOP).deploy();
+    openIn("hl1", SHOP).deployWith(DeployOptions.defaults().rollback());
     execute("create table $shop_hl1.hub_mine (n int)", "create table $shop_hl1.notes (n int)");
 
     environments.drop("hl1");

@@ -207,10 +207,14 @@ public final class CachedCatalog {
       return;
     }
     if (sharing().transactionalDdl()) {
-      run(
-          session ->
-              session.inTransaction(
-                  () -> groups.forEach(group -> group.forEach(session::execute))));
+      for (int first = 0; first < groups.size(); first += Sharing.TABLES_PER_TRANSACTION) {
+        List<List<String>> some =
+            groups.subList(first, Math.min(groups.size(), first + Sharing.TABLES_PER_TRANSACTION));
+        run(
+            session ->
+                session.inTransaction(
+                    () -> some.forEach(group -> group.forEach(session::execute))));
+      }
     } else {
       sideBySide(
           groups,

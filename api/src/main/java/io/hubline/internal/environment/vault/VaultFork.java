@@ -149,7 +149,8 @@ public final class VaultFork {
     if (adopted()) {
       return Sql.all(
           lostViews(),
-          catalog.call(session -> deployer.planChanges(session, here.deployed().orElseThrow())));
+          catalog.call(
+              session -> deployer.planChanges(session, here.deployed().orElseThrow(), request())));
     }
     if (base.deployed().isEmpty()) {
       return Change.flatten(Deployer.plan(model));
@@ -234,7 +235,7 @@ public final class VaultFork {
   private List<String> deploy(Consumer<SharedVault> register) {
     if (adopted() || base.deployed().isEmpty()) {
       catalog.execute(lostViews());
-      deployer.deploy();
+      deployer.deploy(request());
       return statements;
     }
     if (old.isPresent()) {
@@ -250,8 +251,13 @@ public final class VaultFork {
     }
     List<String> run = Sql.all(frozen.statements(), adoption(frozen));
     register.accept(intent.frozenAs(frozen.tables(), manifest(frozen).floor(), intent.asKnownAt()));
-    deployer.adopt(manifest(frozen));
+    deployer.adopt(base.vault(), manifest(frozen));
     return run;
+  }
+
+  /** A new environment may try any model, also one that its base has superseded. */
+  private Deployer.Request request() {
+    return intent.ready() ? Deployer.Request.USUAL : Deployer.Request.ROLLBACK;
   }
 
   private boolean adopted() {

@@ -118,6 +118,10 @@ final class Run {
   }
 
   private void tell(Consumer<StepListener> news) {
+    tell(listener, news);
+  }
+
+  static void tell(StepListener listener, Consumer<StepListener> news) {
     try {
       news.accept(listener);
     } catch (RuntimeException e) {

@@ -37,6 +37,11 @@ public final class Runner {
     return call("journal", work);
   }
 
+  /** Tells the listener of something that is no step. */
+  public void tell(Consumer<StepListener> news) {
+    Run.tell(listener, news);
+  }
+
   /** Returns how often {@link #tidy} has failed, and so may have left something behind. */
   public long failedTidyings() {
     return failedTidyings.get();

@@ -14,6 +14,7 @@ import io.hubline.internal.undo.SourceLeases;
 import io.hubline.internal.vault.Layout;
 import io.hubline.internal.vault.Overlays;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.deploy.Need;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.CheckLog;
 import io.hubline.internal.vault.journal.JournalPruning;
@@ -54,7 +55,12 @@ public final class Maintenance {
       throw new RefusedException("Cannot maintain the vault: the journal's age is negative");
     }
     deployed.manifest("maintain it");
-    Vault vault = deployed.deployer().current().manifest().describe(deployed.model());
+    Vault vault =
+        deployed
+            .deployer()
+            .current(Need.ofSourcesAndTables("maintain the vault"))
+            .manifest()
+            .describe(deployed.model());
     Maintenance pass = new Maintenance(deployed, vault);
     deployed.step("prune the journal", session -> pass.prune(session, journalAge));
     pass.expireKeptBatches();

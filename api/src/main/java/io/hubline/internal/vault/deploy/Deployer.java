@@ -8,6 +8,7 @@ import io.hubline.internal.sql.run.PlannedStep;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.deploy.Migration.Intent;
 import io.hubline.internal.vault.deploy.Migration.Terms;
 import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.internal.vault.journal.Revisions.Revision;
@@ -15,6 +16,7 @@ import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import io.hubline.spi.StatementException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,15 +24,37 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Deploys one model to one schema, and knows what is deployed there. Thread-safe. */
 public final class Deployer {
+  private static final Logger LOG = LoggerFactory.getLogger(Deployer.class);
   private static final Step STEP = PlannedStep.of("deploy", Step.Phase.DEPLOY);
 
   private final Services services;
   private final Vault model;
   private final Runnable admission;
-  private volatile @Nullable Revision known;
+  private volatile @Nullable Outline outline;
+  private volatile @Nullable Known known;
+
+  /** A revision, and how the model differs from it: not at all, unless it is superseded. */
+  private record Known(Revision revision, List<Difference> differences) {}
+
+  /**
+   * What the user vouches for in a deploy.
+   *
+   * @param sameKeys that a changed origin of a key gives the same keys
+   * @param rollback that a superseded model is meant
+   */
+  public record Request(boolean sameKeys, boolean rollback) {
+    public static final Request USUAL = new Request(false, false);
+    public static final Request ROLLBACK = new Request(false, true);
+
+    private Terms terms() {
+      return new Terms(Intent.DEPLOY, Set.of(), sameKeys);
+    }
+  }
 
   public Deployer(Services services, Vault model) {
     this(services, model, () -> {});
@@ -49,7 +73,7 @@ public final class Deployer {
   /** Returns all that a first deploy does, apart from recording the model. */
   public static List<Change> plan(Vault model) {
     Manifest empty = Manifest.empty(model.algorithm());
-    Migration migration = new Migration(model, empty, SchemaFacts.NOTHING, Terms.USUAL);
+    Migration migration = new Migration(model, empty, SchemaFacts.NOTHING, Terms.of(Intent.DEPLOY));
     return Sql.all(List.of(foundation(model)), withViews(model, migration, SchemaFacts.NOTHING));
   }
 
@@ -71,20 +95,104 @@ public final class Deployer {
   }
 
   /**
-   * Returns a revision that has the model, deploying it if need be. It is cached; see {@link
-   * #isLatest}.
+   * Returns a revision that a command can work on. It first deploys what the model adds, unless the
+   * model is superseded. The revision is cached; see {@link #isLatest}.
+   *
+   * @throws RefusedException if the model removes something, or is superseded in what is needed
    */
-  public Revision ensure() {
-    Revision revision = known;
-    if (revision == null) {
-      admission.run();
-      revision = services.runner().withSession(this::stored).filter(this::hasModel).orElse(null);
+  public Revision ensure(Need need) {
+    Known cached = known;
+    return cached != null && need.unmet(cached.differences()).isEmpty()
+        ? cached.revision()
+        : current(need);
+  }
+
+  /** Does {@link #ensure} with no cache. */
+  public Revision current(Need need) {
+    known = null;
+    admission.run();
+    Known found =
+        services
+            .runner()
+            .withSession(session -> stored(session).flatMap(stored -> asIs(session, stored, need)))
+            .orElseGet(() -> deployFor(need, Set.of()));
+    known = found;
+    return found.revision();
+  }
+
+  /** Returns a revision that needs no deploy. A refusal comes before any lock is waited for. */
+  private Optional<Known> asIs(Session session, Revision stored, Need need) {
+    if (standing(stored.manifest()).isDeployed()) {
+      return Optional.of(new Known(stored, List.of()));
     }
-    if (revision == null) {
-      revision = deploy(new ArrayList<>(), Terms.USUAL);
+    return admit(session, stored.manifest(), need)
+        .filter(differences -> stored.manifest().format() == Manifest.FORMAT)
+        .map(differences -> new Known(stored, differences));
+  }
+
+  /** Returns the differences of a superseded model, or empty if the model is to be deployed. */
+  private Optional<List<Difference>> admit(Session session, Manifest deployed, Need need) {
+    Standing standing = standing(deployed);
+    if (!standing.isSuperseded(Intent.ADD, () -> Revisions.ofOlderFormats(session, model))) {
+      standing.requireNoRemoval(need.action());
+      return Optional.empty();
     }
-    known = revision;
-    return revision;
+    List<Difference> differences = standing.differences();
+    List<Difference> unmet = need.unmet(differences);
+    if (!unmet.isEmpty()) {
+      throw Standing.superseded(model, need.action(), unmet);
+    }
+    return Optional.of(differences);
+  }
+
+  /** Does the deploy that another command needs. */
+  private Known deployFor(Need need, Set<String> detached) {
+    List<String> lines = new ArrayList<>();
+    try {
+      return deploy(
+          lines,
+          (session, deployment) -> {
+            Revision stored = deployment.revision();
+            Optional<List<Difference>> superseded =
+                stored.number() == 0 ? Optional.empty() : admit(session, stored.manifest(), need);
+            if (superseded.isPresent()) {
+              deployment.migrate(Terms.of(Intent.UPGRADE));
+            } else {
+              deployment.migrate(new Terms(Intent.ADD, detached, false));
+              deployment.rebuildSnapshots();
+            }
+            return new Known(deployment.revision(), superseded.orElse(List.of()));
+          });
+    } finally {
+      if (!lines.isEmpty()) {
+        LOG.info("Deployed to {}: {}", model.schema(), String.join("; ", lines));
+        services.runner().tell(listener -> listener.deployed(List.copyOf(lines)));
+      }
+    }
+  }
+
+  /**
+   * Does {@link #current} for a refresh of some tables, and finishes an interrupted rebuild. Rows
+   * cannot be deleted from a base, so an environment first gets empty tables of its own.
+   */
+  public Revision forRefresh(Set<String> derived) {
+    Revision revision = current(Need.toRefresh());
+    Manifest manifest = revision.manifest();
+    if (!Collections.disjoint(derived, manifest.overlays().keySet())) {
+      return deployFor(Need.ofAll("refresh"), derived).revision();
+    }
+    return manifest.unbuilt().isEmpty()
+        ? revision
+        : deployFor(Need.toRefresh(), Set.of()).revision();
+  }
+
+  private Standing standing(Manifest deployed) {
+    Outline own = outline;
+    if (own == null) {
+      own = Outline.of(model);
+      outline = own;
+    }
+    return new Standing(model, own, deployed);
   }
 
   /**
@@ -103,50 +211,48 @@ public final class Deployer {
     return latest;
   }
 
-  /** Returns the latest revision, deploying the model if that lacks it. */
-  public Revision current() {
-    known = null;
-    return ensure();
-  }
-
-  private boolean hasModel(Revision revision) {
-    Manifest manifest = revision.manifest();
-    return Migration.isDeployed(model, manifest)
-        && model.model().views().entrySet().stream()
-            .allMatch(
-                view -> model.viewSql(view.getValue()).equals(manifest.views().get(view.getKey())));
-  }
-
   /** Deploys the model, and returns a line for each change. */
-  public List<String> deploy() {
-    return deploy(false);
-  }
-
-  /** Does {@link #deploy()}, and perhaps takes the user's word that the keys stay the same. */
-  public List<String> deploy(boolean sameKeys) {
+  public List<String> deploy(Request request) {
     admission.run();
     List<String> lines = new ArrayList<>();
-    known = deploy(lines, new Terms(Set.of(), sameKeys));
+    known =
+        deploy(
+            lines,
+            (session, deployment) -> {
+              if (deployment.revision().number() > 0) {
+                requireWanted(session, deployment.revision().manifest(), request);
+              }
+              deployment.migrate(request.terms());
+              deployment.rebuildSnapshots();
+              return new Known(deployment.revision(), List.of());
+            });
     return lines;
   }
 
+  private void requireWanted(Session session, Manifest deployed, Request request) {
+    Standing standing = standing(deployed);
+    if (!request.rollback()
+        && standing.isSuperseded(Intent.DEPLOY, () -> Revisions.ofOlderFormats(session, model))) {
+      throw Standing.superseded(model, "deploy the model", standing.differences());
+    }
+  }
+
   /**
-   * Returns the lines that {@link #deploy(boolean)} would, and writes nothing.
+   * Returns the lines that {@link #deploy(Request)} would, and writes nothing.
    *
    * @throws RefusedException as it would, and with the changes that are allowed
    */
-  public List<String> preview(boolean sameKeys) {
+  public List<String> preview(Request request) {
     admission.run();
-    return services
-        .runner()
-        .withSession(session -> preview(session, new Terms(Set.of(), sameKeys)));
+    return services.runner().withSession(session -> preview(session, request));
   }
 
-  private List<String> preview(Session session, Terms terms) {
+  private List<String> preview(Session session, Request request) {
     Optional<Manifest> stored = stored(session).map(Revision::manifest);
+    stored.ifPresent(deployed -> requireWanted(session, deployed, request));
     Manifest from = stored.orElse(Manifest.empty(model.algorithm()));
-    SchemaFacts facts = new StoredFacts(session, services.engine().catalog(), model, from);
-    Migration migration = new Migration(model, from, facts, terms);
+    Proposal proposal = new Proposal(services, model, session, from, request.terms());
+    Migration migration = proposal.migration();
     try {
       migration.allowed();
     } catch (RefusedException refusal) {
@@ -160,20 +266,18 @@ public final class Deployer {
               refusal.getMessage() + "\nWithout those changes, a deploy would report:" + allowed,
               refusal);
     }
+    proposal.requirePossible();
+    proposal.requireValidViews();
     List<Change> first = stored.isEmpty() ? List.of(foundation(model)) : List.of();
-    return Sql.all(first, withViews(model, migration, facts)).stream()
-        .map(Change::description)
-        .toList();
+    return Sql.all(
+        Sql.all(first, migration.changes(), proposal.views().values()).stream()
+            .map(Change::description)
+            .toList(),
+        Proposal.rebuilds(migration.result()));
   }
 
-  /** Replaces derived tables that an environment still shares with its base by empty ones. */
-  public Revision detach(Set<String> derived) {
-    Revision revision = deploy(new ArrayList<>(), new Terms(derived, false));
-    known = revision;
-    return revision;
-  }
-
-  private Revision deploy(List<String> lines, Terms terms) {
+  /** Does work under the deploy's lock, and collects its lines even if it then fails. */
+  private Known deploy(List<String> lines, BiFunction<Session, Deployment, Known> work) {
     // The migration would refuse too, but only once the schema and its lock had been made.
     if (!services.engine().catalog().storesViews(model.schema())) {
       UnstoredViews.requireUnneeded(model);
@@ -187,8 +291,11 @@ public final class Deployer {
                 (session, lease) -> {
                   Deployment deployment =
                       new Deployment(services, model, session, lease, stored(session).orElse(null));
-                  lines.addAll(deployment.migrate(terms));
-                  return deployment.revision();
+                  try {
+                    return work.apply(session, deployment);
+                  } finally {
+                    lines.addAll(deployment.lines());
+                  }
                 }));
   }
 
@@ -222,7 +329,7 @@ public final class Deployer {
    */
   public List<String> planAdoption(Session session, Vault base, Manifest adopted) {
     SchemaFacts facts = new StoredFacts(session, services.engine().catalog(), base, adopted);
-    Migration migration = new Migration(model, adopted, facts, Terms.USUAL).allowed();
+    Migration migration = new Migration(model, adopted, facts, Request.ROLLBACK.terms()).allowed();
     List<Change> changes =
         Sql.all(
             List.of(foundation(model)),
@@ -232,22 +339,24 @@ public final class Deployer {
   }
 
   /**
-   * Returns the statements of {@link #deploy} for a vault that has this manifest. It only reads.
+   * Returns the statements of {@link #deploy(Request)} for a vault that has this manifest. It only
+   * reads.
    */
-  public List<String> planChanges(Session session, Manifest deployed) {
+  public List<String> planChanges(Session session, Manifest deployed, Request request) {
+    requireWanted(session, deployed, request);
     SchemaFacts facts = new StoredFacts(session, services.engine().catalog(), model, deployed);
-    Migration migration = new Migration(model, deployed, facts, Terms.USUAL).allowed();
+    Migration migration = new Migration(model, deployed, facts, request.terms()).allowed();
     return Change.flatten(withViews(model, migration, facts));
   }
 
   /**
    * Makes this schema a vault on top of a base, unless it is one already, and then deploys the
-   * model to it.
+   * model to it. That may be one which the base has superseded, so that a rollback can be tried.
    *
    * @param adopted the base's manifest with this schema's overlays, and a floor at or past the
    *     base's last load. Each table with no overlay has been cloned into this schema.
    */
-  public void adopt(Manifest adopted) {
+  public void adopt(Vault base, Manifest adopted) {
     services
         .runner()
         .call(
@@ -256,9 +365,12 @@ public final class Deployer {
                 (session, lease) -> {
                   if (stored(session).isEmpty()) {
                     new Deployment(services, model, session, lease, null).adopt(adopted);
+                    if (!Revisions.ofOlderFormats(session, base).isEmpty()) {
+                      session.execute(Revisions.inherit(model, base));
+                    }
                   }
                   return true;
                 }));
-    deploy();
+    deploy(Request.ROLLBACK);
   }
 }

@@ -4,19 +4,22 @@ import io.hubline.RefusedException;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Manifest;
+import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.internal.vault.journal.Revisions.Revision;
+import io.hubline.internal.vault.refresh.Refresher;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
+import io.hubline.spi.Sharing;
 import io.hubline.spi.StatementException;
+import io.hubline.spi.TableSpec;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The writes of one deploy, under its lock. */
@@ -57,58 +60,132 @@ final class Deployment {
   }
 
   void adopt(Manifest adopted) {
-    apply(List.of(adoption(model, adopted)), adopted.withViews(Map.of()));
+    Manifest result = adopted.withViews(Map.of()).withUnbuilt(Map.of());
+    apply(adoption(model, adopted), List.of(), List.of(), Map.of(), result);
   }
 
-  /** Deploys the model, and returns a line for each change. */
-  List<String> migrate(Migration.Terms terms) {
-    Migration migration = new Migration(model, revision.manifest(), facts(), terms).allowed();
-    List<Locks.Lease> sources = new ArrayList<>();
-    try {
-      if (migration.disturbsLoads()) {
-        for (String source : new TreeSet<>(revision.manifest().keys().keySet())) {
-          sources.add(services.lock(model.schema(), BatchLog.lockOf(source)));
-        }
-        // A batch that was running may have filled a table that was empty.
-        migration = new Migration(model, revision.manifest(), facts(), terms).allowed();
-      }
-      apply(migration.rounds(), migration.result());
-    } finally {
-      sources.forEach(Locks.Lease::close);
-    }
-    if (!model.model().views().isEmpty()) {
-      createViews();
-    }
+  /** Returns a line for each change that has been made. */
+  List<String> lines() {
     return lines;
   }
 
-  private SchemaFacts facts() {
-    return new StoredFacts(session, services.engine().catalog(), model, revision.manifest());
+  /** Makes the changes of a deploy, all but the rebuilding of snapshots. */
+  void migrate(Migration.Terms terms) {
+    Proposal proposal = propose(terms);
+    List<Locks.Lease> held = new ArrayList<>();
+    try {
+      if (proposal.migration().disturbsLoads()) {
+        for (String name : locks(proposal.migration())) {
+          held.add(services.lock(model.schema(), name));
+        }
+        // A batch that was running may have filled a table that was empty.
+        proposal = propose(terms);
+      }
+      proposal.requirePossible();
+      if (!isAtomic()) {
+        proposal.requireValidViews();
+      }
+      Migration migration = proposal.migration();
+      apply(
+          migration.additions(),
+          migration.alterations(),
+          migration.marts(),
+          proposal.views(),
+          migration.result());
+    } finally {
+      held.forEach(Locks.Lease::close);
+    }
+  }
+
+  private Proposal propose(Migration.Terms terms) {
+    Proposal proposal = new Proposal(services, model, session, revision.manifest(), terms);
+    proposal.migration().allowed();
+    return proposal;
+  }
+
+  /** Returns the locks of the sources, and then of the PITs and bridges that change. */
+  private List<String> locks(Migration migration) {
+    Manifest manifest = revision.manifest();
+    return Sql.all(
+        manifest.keys().keySet().stream().sorted().map(BatchLog::lockOf).toList(),
+        manifest.tables().values().stream()
+            .filter(table -> table.purpose() == TableSpec.Purpose.DERIVED)
+            .map(TableShape::name)
+            .filter(migration.changedTables()::contains)
+            .map(Refresher::lockOf)
+            .toList());
+  }
+
+  /** Rebuilds the snapshots that this deploy, or one that was interrupted, has outdated. */
+  void rebuildSnapshots() {
+    Manifest manifest = revision.manifest();
+    if (!manifest.unbuilt().isEmpty()) {
+      Refresher.rebuild(services, model.withOverlays(manifest.overlays()), manifest.unbuilt());
+      record(manifest.withUnbuilt(Map.of()));
+      lines.addAll(Proposal.rebuilds(manifest));
+    }
+  }
+
+  private boolean isAtomic() {
+    return services.engine().sharing().transactionalDdl();
+  }
+
+  private void apply(
+      List<Change> additions,
+      List<Change> alterations,
+      List<Change> marts,
+      Map<String, Change> views,
+      Manifest result) {
+    List<List<String>> first = scripts(additions);
+    List<String> done = new ArrayList<>();
+    if (revision.number() == 0) {
+      TableDdl ddl = new TableDdl(model, services.engine().catalog().storesViews(model.schema()));
+      first = Sql.all(ddl.journal(SchemaFacts.NOTHING), first);
+      done.add("created the journal");
+    }
+    Sql.all(additions, alterations, marts).forEach(change -> done.add(change.description()));
+    if (isAtomic()) {
+      applyInTransactions(first, scripts(Sql.all(alterations, marts)), views, result);
+      lines.addAll(done);
+    } else {
+      if (revision.number() > 0 && !result.unbuilt().isEmpty()) {
+        // Once a table has been dropped, nothing else may tell which snapshots it had.
+        record(revision.manifest().withUnbuilt(result.unbuilt()));
+      }
+      services.runner().map("deploy", Sql.all(first, scripts(alterations)), this::run);
+      services.runner().map("deploy", scripts(marts), this::run);
+      record(result);
+      lines.addAll(done);
+      record(createViews(views, result));
+    }
+    views.values().forEach(view -> lines.add(view.description()));
+  }
+
+  private static List<List<String>> scripts(List<Change> changes) {
+    return changes.stream().map(Change::statements).filter(script -> !script.isEmpty()).toList();
   }
 
   /**
-   * Makes the changes in one transaction if the engine can, and otherwise table by table in
-   * parallel.
+   * All that a reader could notice is in the last transaction. An engine may hold a lock for each
+   * object until the commit, so most of a great many additions have transactions of their own.
    */
-  private void apply(List<List<Change>> rounds, Manifest result) {
-    List<List<List<String>>> scripts = new ArrayList<>();
-    rounds.forEach(round -> scripts.add(round.stream().map(Change::statements).toList()));
-    if (revision.number() == 0) {
-      TableDdl ddl = new TableDdl(model, services.engine().catalog().storesViews(model.schema()));
-      scripts.set(0, Sql.all(ddl.journal(SchemaFacts.NOTHING), scripts.get(0)));
-      lines.add("created the journal");
+  private void applyInTransactions(
+      List<List<String>> additions,
+      List<List<String>> rest,
+      Map<String, Change> views,
+      Manifest result) {
+    int size = Sharing.TABLES_PER_TRANSACTION;
+    int next = 0;
+    for (; additions.size() - next > size; next += size) {
+      List<List<String>> some = additions.subList(next, next + size);
+      session.inTransaction(() -> some.forEach(script -> run(session, script)));
     }
-    if (services.engine().sharing().transactionalDdl()) {
-      session.inTransaction(
-          () -> {
-            scripts.forEach(round -> round.forEach(script -> run(session, script)));
-            record(result);
-          });
-    } else {
-      scripts.forEach(round -> services.runner().map("deploy", round, this::run));
-      record(result);
-    }
-    rounds.forEach(round -> round.forEach(change -> lines.add(change.description())));
+    List<List<String>> last = Sql.all(additions.subList(next, additions.size()), rest);
+    session.inTransaction(
+        () -> {
+          last.forEach(script -> run(session, script));
+          record(createViews(views, result));
+        });
   }
 
   private int run(Session on, List<String> statements) {
@@ -119,24 +196,20 @@ final class Deployment {
     return statements.size();
   }
 
-  /**
-   * Creates the user's views. If one is refused, the tables and the views before it stay deployed.
-   */
-  private void createViews() {
-    Map<String, String> views = new LinkedHashMap<>(revision.manifest().views());
-    for (Map.Entry<String, Change> view :
-        UserViews.outdated(model, revision.manifest(), facts()).entrySet()) {
-      String name = view.getKey();
-      try {
-        run(session, view.getValue().statements());
-      } catch (StatementException e) {
-        record(revision.manifest().withViews(views));
-        throw new RefusedException("Cannot create view " + name + ": " + e.getMessage(), e);
-      }
-      lines.add(view.getValue().description());
-      views.put(name, model.viewSql(Objects.requireNonNull(model.model().views().get(name))));
-    }
-    record(revision.manifest().withViews(views));
+  /** Creates some of the user's views, and returns a manifest that has them. */
+  private Manifest createViews(Map<String, Change> changes, Manifest manifest) {
+    Map<String, String> views = new LinkedHashMap<>(manifest.views());
+    changes.forEach(
+        (name, change) -> {
+          try {
+            run(session, change.statements());
+          } catch (StatementException e) {
+            throw new RefusedException(
+                ViewCheck.cannotCreate(name, String.valueOf(e.getMessage())), e);
+          }
+          views.put(name, model.viewSql(Objects.requireNonNull(model.model().views().get(name))));
+        });
+    return manifest.withViews(views);
   }
 
   private void record(Manifest manifest) {

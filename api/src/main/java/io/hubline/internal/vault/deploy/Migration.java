@@ -1,26 +1,36 @@
 package io.hubline.internal.vault.deploy;
 
+import io.hubline.HashAlgorithm;
 import io.hubline.RefusedException;
+import io.hubline.internal.model.Lineage;
 import io.hubline.internal.model.Metadata;
+import io.hubline.internal.model.Names;
 import io.hubline.internal.model.Pit;
 import io.hubline.internal.model.Source;
+import io.hubline.internal.model.SqlText;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.DeclaredModel;
 import io.hubline.internal.vault.Layout;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Overlay;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.refresh.Refresher;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.TableSpec;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The changes that take a deployed vault to a model. Working them out writes nothing, so a refusal
@@ -34,21 +44,39 @@ final class Migration {
   private final Map<String, TableShape> tables;
   private final Map<String, Overlay> overlays;
   private final Map<String, Map<String, String>> keys;
-  private final List<Change> changes = new ArrayList<>();
+  private final Map<String, String> views;
+  private final Map<String, LocalDateTime> unbuilt;
+  private final List<Change> additions = new ArrayList<>();
+  private final List<Change> alterations = new ArrayList<>();
   private final List<Change> marts = new ArrayList<>();
   private final List<String> refusals = new ArrayList<>();
   private final Set<String> changed = new HashSet<>();
+  private final Set<String> detached;
+  private final HashAlgorithm hash;
+  private @Nullable DeclaredModel declared;
   private LocalDateTime floor;
   private boolean disturbsLoads;
 
+  /** How far a deploy may go. */
+  enum Intent {
+    /** It changes the stored format, and leaves the deployed model as it is. */
+    UPGRADE,
+    /** It is another command's, and may take nothing away. */
+    ADD,
+    /** It was asked for. */
+    DEPLOY
+  }
+
   /**
-   * What a deploy is asked to do, besides bringing the vault to the model.
+   * What a deploy is asked to do.
    *
    * @param detached derived tables that are to lose their overlay
    * @param sameKeys whether the user vouches for a changed origin of a key
    */
-  record Terms(Set<String> detached, boolean sameKeys) {
-    static final Terms USUAL = new Terms(Set.of(), false);
+  record Terms(Intent intent, Set<String> detached, boolean sameKeys) {
+    static Terms of(Intent intent) {
+      return new Terms(intent, Set.of(), false);
+    }
   }
 
   /** Works out the changes. Call {@link #allowed} before making them. */
@@ -59,22 +87,40 @@ final class Migration {
     this.tables = new LinkedHashMap<>(from.tables());
     this.overlays = new LinkedHashMap<>(from.overlays());
     this.keys = new LinkedHashMap<>(from.keys());
+    this.views = new LinkedHashMap<>(from.views());
+    this.unbuilt = new LinkedHashMap<>(from.unbuilt());
+    this.declared = from.declared();
     this.floor = from.floor();
+    this.detached = terms.detached();
+    if (terms.intent() == Intent.UPGRADE) {
+      this.hash = from.hash();
+      planUpgrade();
+    } else {
+      this.hash = model.algorithm();
+      planModel(terms);
+    }
+  }
+
+  private void planModel(Terms terms) {
     if (from.hash() != model.algorithm()) {
       rehash();
     }
-    terms.detached().stream()
+    detached.stream()
         .filter(overlays::containsKey)
         .map(model::shape)
-        .forEach(table -> recreate(table, table));
+        .forEach(table -> recreate(alterations, table, table));
     model.tables().values().forEach(this::plan);
     model.model().sources().values().forEach(source -> planKeys(source, terms.sameKeys()));
-    if (from.format() < Manifest.FORMAT) {
-      planUpgrade();
-    }
+    planDeclaration(terms.intent());
+    planUpgrade();
     if (facts.storesViews()) {
       model.model().pits().forEach(this::planMart);
     }
+    if (!Change.flatten(changes()).isEmpty()) {
+      // Any statement may outdate the user's views, so they count as missing until made again.
+      model.model().views().keySet().forEach(view -> views.replace(view, ""));
+    }
+    unbuilt.keySet().retainAll(model.tables().keySet());
   }
 
   /**
@@ -97,29 +143,29 @@ final class Migration {
     return this;
   }
 
-  /** Returns whether a vault has all of a model's tables and keys as the model declares them. */
-  static boolean isDeployed(Vault model, Manifest deployed) {
-    return deployed.format() == Manifest.FORMAT
-        && deployed.hash() == model.algorithm()
-        && deployed.tables().entrySet().containsAll(model.tables().entrySet())
-        && model.model().sources().values().stream()
-            .allMatch(
-                source ->
-                    deployed
-                        .keys()
-                        .getOrDefault(source.name(), Map.of())
-                        .entrySet()
-                        .containsAll(new SourceKeys(model, source).facts().entrySet()));
-  }
-
   /** Returns every change, in an order that works. */
   List<Change> changes() {
-    return Sql.all(changes, marts);
+    return Sql.all(additions, alterations, marts);
   }
 
-  /** Returns the changes in rounds, within which none depends on another. */
-  List<List<Change>> rounds() {
-    return List.of(changes, marts);
+  /** Returns the changes that no reader notices, and that a later deploy can redo. */
+  List<Change> additions() {
+    return additions;
+  }
+
+  /** Returns the changes to what is in use. None depends on another, or on an addition. */
+  List<Change> alterations() {
+    return alterations;
+  }
+
+  /** Returns the marts, which depend on the other changes. */
+  List<Change> marts() {
+    return marts;
+  }
+
+  /** Returns the tables that are created or changed, or whose views are. */
+  Set<String> changedTables() {
+    return changed;
   }
 
   /** Returns whether a deployed table is altered or dropped, so that no batch may run meanwhile. */
@@ -127,23 +173,10 @@ final class Migration {
     return disturbsLoads;
   }
 
-  /** Returns the manifest after the changes. Any of them may outdate the user's views. */
+  /** Returns the manifest after the changes, and before the user's views are made. */
   Manifest result() {
-    Map<String, String> views = new LinkedHashMap<>(from.views());
-    if (!changes().isEmpty()) {
-      views.replaceAll((name, text) -> "");
-    }
     return new Manifest(
-        Manifest.FORMAT,
-        model.algorithm(),
-        tables,
-        keys,
-        views,
-        overlays,
-        floor,
-        from.declared(),
-        from.unbuilt(),
-        Map.of());
+        Manifest.FORMAT, hash, tables, keys, views, overlays, floor, declared, unbuilt, Map.of());
   }
 
   private void rehash() {
@@ -153,7 +186,8 @@ final class Migration {
     }
     from.tables()
         .values()
-        .forEach(table -> recreate(table, model.tables().getOrDefault(table.name(), table)));
+        .forEach(
+            table -> recreate(additions, table, model.tables().getOrDefault(table.name(), table)));
   }
 
   private void plan(TableShape table) {
@@ -165,7 +199,7 @@ final class Migration {
     if (old == null) {
       planNew(table);
     } else if (!facts.exists(layout().write(name).name()) && !facts.exists(name)) {
-      recreate(old, table);
+      recreate(alterations, old, table);
     } else if (!facts.exists(name)) {
       planLostOverlayView(old, table);
     } else if (!old.equals(table)) {
@@ -190,9 +224,9 @@ final class Migration {
     String name = table.name();
     if (!facts.exists(name)) {
       table.views().stream().filter(facts::exists).forEach(this::refuseForeign);
-      create("created " + name, List.of(), table);
+      create(additions, "created " + name, List.of(), table);
     } else if (isLeftOver(table)) {
-      create("created " + name, ddl().drop(table), table);
+      create(additions, "created " + name, ddl().drop(table), table);
     } else {
       refuseForeign(name);
     }
@@ -220,7 +254,7 @@ final class Migration {
       alteration.breaks.forEach(
           reason -> refusals.add(table.name() + " holds rows, and " + reason));
     } else {
-      recreate(old, table);
+      recreate(alterations, old, table);
     }
   }
 
@@ -238,7 +272,7 @@ final class Migration {
         alteration.notes.isEmpty()
             ? "recorded its new settings"
             : String.join(", ", alteration.notes);
-    changes.add(
+    alterations.add(
         new Change(
             table.name() + ": " + description, Sql.all(alteration.statements, ddl().views(table))));
   }
@@ -249,14 +283,19 @@ final class Migration {
         && facts.holdsRows(table.name());
   }
 
-  private void recreate(TableShape old, TableShape table) {
+  private void recreate(List<Change> changes, TableShape old, TableShape table) {
+    if (table.purpose() == TableSpec.Purpose.DERIVED
+        && (!detached.contains(table.name()) || !overlays.containsKey(table.name()))) {
+      planRebuild(table.name());
+    }
     List<String> drop = ddl().drop(old);
     overlays.remove(table.name());
     disturbsLoads = true;
-    create("created " + table.name() + " anew", drop, table);
+    create(changes, "created " + table.name() + " anew", drop, table);
   }
 
-  private void create(String description, List<String> before, TableShape table) {
+  private void create(
+      List<Change> changes, String description, List<String> before, TableShape table) {
     List<String> ghost = table.isTarget() ? List.of(ddl().insertGhost(table)) : List.of();
     tables.put(table.name(), table);
     changed.add(table.name());
@@ -273,9 +312,7 @@ final class Migration {
       origins.forEach(
           reason -> breaks.add(reason + "; if every key stays the same, deploy with --same-keys"));
     } else if (!origins.isEmpty()) {
-      changes.add(
-          new Change(
-              "source " + source.name() + ": recorded the new origin of its keys", List.of()));
+      note("source " + source.name() + ": recorded the new origin of its keys");
     }
     if (!breaks.isEmpty() && facts.hasWritten(source)) {
       breaks.forEach(
@@ -285,10 +322,83 @@ final class Migration {
     keys.put(source.name(), recorded);
   }
 
+  /** Records the model in place of the one before, and plans what no table's shape shows. */
+  private void planDeclaration(Intent intent) {
+    DeclaredModel before = from.declared();
+    DeclaredModel next = Outline.declare(model);
+    Set<String> superseded = new LinkedHashSet<>();
+    if (before != null) {
+      Outline old = Outline.of(from, before);
+      Outline outline = Outline.of(model.algorithm(), model.tables(), next);
+      old.beyond(outline).forEach(this::planRemoval);
+      outline.parts().keySet().forEach(part -> planSettings(part, old, outline));
+      superseded.addAll(before.superseded());
+      superseded.add(old.digest());
+      superseded.remove(outline.digest());
+    }
+    boolean uncertain = before == null ? !from.tables().isEmpty() : before.provisional();
+    declared =
+        new DeclaredModel(
+            next.sources(),
+            next.tables(),
+            next.views(),
+            List.copyOf(superseded),
+            uncertain && intent == Intent.ADD);
+  }
+
+  private void planRemoval(Part part) {
+    if (part.kind() != Part.Kind.VIEW) {
+      note(part + " left the model, and its rows stay");
+    } else if (views.remove(part.name()) != null) {
+      alterations.add(new Change("dropped " + part, List.of(ddl().dropView(part.name()))));
+      for (Map.Entry<String, SqlText> reader : model.model().views().entrySet()) {
+        if (Lineage.tablesRead(reader.getValue(), Names.vault(model.model()))
+            .contains(part.name())) {
+          refusals.add(part + " would be dropped, and view " + reader.getKey() + " reads it");
+        }
+      }
+    }
+  }
+
+  private void planSettings(Part part, Outline old, Outline outline) {
+    List<String> settings = outline.changedSettings(part, old);
+    boolean isTable = part.kind() == Part.Kind.TABLE;
+    if (settings.isEmpty()
+        || (isTable ? changed.contains(part.name()) : part.kind() != Part.Kind.SOURCE)) {
+      return;
+    }
+    note(old.has(part) ? part + ": changed " + String.join(", ", settings) : "added " + part);
+    if (isTable
+        && model.shape(part.name()).purpose() == TableSpec.Purpose.DERIVED
+        && !settings.equals(List.of(Refresher.KEEP))) {
+      TableShape table = model.shape(part.name());
+      if (overlays.containsKey(table.name())) {
+        recreate(alterations, table, table);
+      } else {
+        planRebuild(table.name());
+      }
+    }
+  }
+
+  private void planRebuild(String table) {
+    facts
+        .newestSnapshot(table)
+        .ifPresent(
+            newest ->
+                unbuilt.merge(table, newest, BinaryOperator.maxBy(Comparator.naturalOrder())));
+  }
+
+  private void note(String description) {
+    alterations.add(new Change(description, List.of()));
+  }
+
   /** The model's new tables and columns have been planned, as for any change of a model. */
   private void planUpgrade() {
+    if (from.format() == Manifest.FORMAT) {
+      return;
+    }
     disturbsLoads = true;
-    changes.add(
+    additions.add(
         0,
         new Change(
             "upgraded the vault from format " + from.format() + " to " + Manifest.FORMAT,
@@ -302,10 +412,10 @@ final class Migration {
   }
 
   private void restoreViews(TableShape table) {
-    List<String> views = ddl().views(table);
-    if (!views.isEmpty()) {
+    List<String> statements = ddl().views(table);
+    if (!statements.isEmpty()) {
       changed.add(table.name());
-      changes.add(new Change("created the views of " + table.name(), views));
+      additions.add(new Change("created the views of " + table.name(), statements));
     }
   }
 

@@ -5,6 +5,7 @@ import io.hubline.internal.model.Source;
 import io.hubline.spi.ColumnInfo;
 import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Optional;
 
 /** What a deploy must know about the stored vault. Each fact is looked up only when it matters. */
 interface SchemaFacts {
@@ -34,6 +35,11 @@ interface SchemaFacts {
   /** Returns whether a source may have written rows. */
   default boolean hasWritten(Source source) {
     return false;
+  }
+
+  /** Returns the time of the newest snapshot that a PIT or bridge has had. */
+  default Optional<LocalDateTime> newestSnapshot(String table) {
+    return Optional.empty();
   }
 
   /** Returns the greatest load time of any batch. */

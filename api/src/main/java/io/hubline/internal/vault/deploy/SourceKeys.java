@@ -62,7 +62,7 @@ final class SourceKeys {
   }
 
   /** Returns the SQL for a backend as the model has it, the same in every environment. */
-  private static String text(Dialect dialect, SqlText sql) {
+  static String text(Dialect dialect, SqlText sql) {
     QueryPart tree = sql.tree();
     Map<String, String> variants = sql.byBackend();
     return tree != null
@@ -134,7 +134,7 @@ final class SourceKeys {
     return changes;
   }
 
-  private static boolean isOrigin(String fact) {
+  static boolean isOrigin(String fact) {
     return fact.startsWith(SQL_OF) || fact.startsWith(PATH_OF);
   }
 }

@@ -7,12 +7,16 @@ import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.BatchLog;
+import io.hubline.internal.vault.journal.RefreshLog;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Session;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jooq.Select;
@@ -87,6 +91,22 @@ final class StoredFacts implements SchemaFacts {
             .where(
                 Sql.column(Metadata.RECORD_SOURCE).eq(vault.sql().literal(source.recordSource())));
     return session.query(vault.sql().render(count)).number(0, 0) > 0;
+  }
+
+  /** The log lacks a base's snapshots, and the table lacks those that have no rows. */
+  @Override
+  public Optional<LocalDateTime> newestSnapshot(String table) {
+    List<LocalDateTime> times =
+        new ArrayList<>(new RefreshLog(session, deployed.describe(vault), table).rows().keySet());
+    if (exists(table)) {
+      Select<?> newest =
+          DSL.select(DSL.max(Sql.column(Metadata.SNAPSHOT_TS))).from(vault.read(table));
+      if (session.query(vault.sql().render(newest)).values().get(0).get(0)
+          instanceof LocalDateTime time) {
+        times.add(time);
+      }
+    }
+    return times.stream().max(Comparator.naturalOrder());
   }
 
   @Override

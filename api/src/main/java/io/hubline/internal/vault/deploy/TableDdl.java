@@ -15,6 +15,7 @@ import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Ddl;
 import io.hubline.spi.TableSpec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,10 @@ final class TableDdl {
     this.layout = vault.layout();
     this.sql = vault.sql();
     this.ddl = sql.dialect().ddl();
+  }
+
+  static List<TableShape> journalShapes() {
+    return Arrays.stream(JournalTable.values()).map(JournalTable::shape).toList();
   }
 
   /** Returns the statements that make each of the journal's tables, or add what it lacks. */
@@ -137,6 +142,10 @@ final class TableDdl {
       queries.put(table.views().get(1), views.current());
     }
     return queries;
+  }
+
+  String dropView(String name) {
+    return ddl.dropView(layout.read(name));
   }
 
   String mart(Pit pit) {

@@ -70,6 +70,11 @@ public final class RefreshLog {
                 line -> new Built(Long.parseLong(line.inputs().get(1)), line.rows())));
   }
 
+  /** Returns how many rows each snapshot had when it was last built, by whichever query. */
+  public Map<LocalDateTime, Long> rows() {
+    return lines.stream().collect(Collectors.toMap(Line::snapshot, Line::rows));
+  }
+
   /** Returns the marks that were recorded last. Format 1 recorded none. */
   public List<LocalDateTime> marks(String definition) {
     return of(definition)

@@ -2,6 +2,7 @@ package io.hubline.internal.vault.journal;
 
 import io.hubline.RefusedException;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.sql.StoredJson;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Vault;
 import io.hubline.spi.Catalog;
@@ -9,6 +10,8 @@ import io.hubline.spi.Session;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Select;
 import org.jooq.impl.DSL;
@@ -17,6 +20,9 @@ import org.jooq.impl.DSL;
 public final class Revisions {
   private static final Field<Object> VERSION = Sql.column("format_version");
   private static final Field<Object> REVISION = Sql.column("revision");
+
+  /** The first format whose revisions record the whole model. */
+  private static final int FIRST_WITH_MODEL = 3;
 
   /** A deployed model, and its place among the vault's. */
   public record Revision(long number, Manifest manifest) {}
@@ -35,11 +41,66 @@ public final class Revisions {
   }
 
   private static Manifest manifest(Session session, Catalog catalog, Vault vault, Entry revision) {
-    Manifest manifest =
-        Manifest.parse((int) revision.number("format_version"), revision.text("model"));
+    Manifest manifest = parse(revision);
     return manifest.format() < Manifest.FORMAT
         ? manifest.withStandIns(OlderFormat.standIns(session, catalog, vault, manifest))
         : manifest;
+  }
+
+  /** Returns the revisions of older formats, which did not record their whole model. */
+  public static List<Manifest> ofOlderFormats(Session session, Vault vault) {
+    Select<?> query =
+        DSL.select(VERSION, Sql.column("model"))
+            .from(vault.read(JournalTable.VAULT.table()))
+            .where(isOlder());
+    return Entry.read(session, vault, query).map(Revisions::parse).toList();
+  }
+
+  /**
+   * Returns the statement that copies a base's revisions of older formats to an environment that
+   * has a revision of its own. Their numbers are negated, so that they come before it.
+   */
+  public static String inherit(Vault vault, Vault base) {
+    String table = JournalTable.VAULT.table();
+    return vault
+        .sql()
+        .insert(
+            vault.layout().write(table),
+            JournalTable.VAULT.shape().columnNames(),
+            DSL.select(
+                    VERSION,
+                    DSL.abs(REVISION.coerce(Long.class)).neg().as(REVISION.getName()),
+                    Sql.column("deployed_ts"),
+                    DSL.function(
+                        "replace",
+                        Object.class,
+                        Sql.column("model"),
+                        qualifier(base),
+                        qualifier(vault)))
+                .from(base.read(table))
+                .where(isOlder()));
+  }
+
+  /** Returns how the text of a view names a vault's schema, as it stands in the JSON. */
+  private static Field<?> qualifier(Vault vault) {
+    String json =
+        StoredJson.write(vault.sql().dialect().syntax().name(vault.schema().parts()) + ".");
+    return vault.sql().literal(json.substring(1, json.length() - 1));
+  }
+
+  private static Condition isOlder() {
+    return VERSION.lt(Sql.number(FIRST_WITH_MODEL));
+  }
+
+  /** Returns the PITs and bridges of a deployed vault that a deploy has yet to rebuild. */
+  public static Set<String> unbuilt(Session session, Vault vault) {
+    return newest(session, vault, Sql.column("model"))
+        .map(entry -> parse(entry).unbuilt().keySet())
+        .orElse(Set.of());
+  }
+
+  private static Manifest parse(Entry revision) {
+    return Manifest.parse((int) revision.number("format_version"), revision.text("model"));
   }
 
   /** Returns the number of the latest revision of a vault that has a journal. */

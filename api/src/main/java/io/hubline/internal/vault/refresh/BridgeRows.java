@@ -15,7 +15,9 @@ import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.HistoryViews;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeSet;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
@@ -47,6 +49,21 @@ record BridgeRows(Vault vault, Bridge bridge) implements Derived {
       link.roles().forEach(role -> inputs.addAll(governing(role.hub())));
     }
     return inputs.stream().map(Target::table).toList();
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return Map.of(
+        "path", bridge.hops().stream().map(BridgeRows::step).toList().toString(),
+        "inputs", new TreeSet<>(inputTables()).toString(),
+        "links in every snapshot", undatedInputs().toString());
+  }
+
+  private static String step(Bridge.Hop hop) {
+    Role from = hop.from();
+    Role to = hop.to();
+    return hop.link().name()
+        + (from == null || to == null ? "" : " on " + from.name() + " = " + to.name());
   }
 
   private List<Link> links() {

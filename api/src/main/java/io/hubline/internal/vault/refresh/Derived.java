@@ -3,6 +3,7 @@ package io.hubline.internal.vault.refresh;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Sql;
 import java.util.List;
+import java.util.Map;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Select;
@@ -16,6 +17,9 @@ interface Derived {
 
   /** Returns the names of the tables that it reads. */
   List<String> inputTables();
+
+  /** Returns what decides its rows besides its shape, by names that the vault records. */
+  Map<String, String> settings();
 
   /** Returns, for each input with applied times, the applied time and load time of each row. */
   List<Table<?>> datedInputs();

@@ -14,6 +14,7 @@ import io.hubline.internal.vault.deploy.HistoryViews;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
@@ -36,6 +37,11 @@ record PitRows(Vault vault, Pit pit) implements Derived {
   @Override
   public List<String> inputTables() {
     return pit.satellites().stream().map(Satellite::table).toList();
+  }
+
+  @Override
+  public Map<String, String> settings() {
+    return Map.of("satellites", inputTables().toString());
   }
 
   @Override

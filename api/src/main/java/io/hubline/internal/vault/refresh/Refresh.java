@@ -69,10 +69,18 @@ final class Refresh {
     this.inputs = new InputCounts(session, vault, derived, marks);
   }
 
-  /** Returns whether a load has changed a snapshot that was built. It only reads. */
+  /**
+   * Returns whether a snapshot that was built has since lost its rows, or a load has changed it. It
+   * only reads.
+   */
   boolean isOutdated() {
-    return snapshots(built.keySet()).stream()
-        .anyMatch(time -> built.containsKey(time) && built.get(time).inputs() != inputs.at(time));
+    Map<LocalDateTime, Long> logged = log.rows();
+    Map<LocalDateTime, Long> stored = logged.isEmpty() ? Map.of() : rowCounts(DSL.noCondition());
+    return snapshots(logged.keySet()).stream()
+        .anyMatch(
+            time ->
+                stored.getOrDefault(time, 0L) < logged.getOrDefault(time, 0L)
+                    || (built.containsKey(time) && built.get(time).inputs() != inputs.at(time)));
   }
 
   /**

@@ -2,16 +2,18 @@ package io.hubline.internal.vault.refresh;
 
 import io.hubline.RefusedException;
 import io.hubline.Step;
+import io.hubline.internal.model.Durations;
 import io.hubline.internal.sql.run.Job;
 import io.hubline.internal.sql.run.PlannedStep;
 import io.hubline.internal.sql.run.Services;
-import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Shapes;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
+import io.hubline.internal.vault.journal.Revisions.Revision;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
+import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,26 +23,93 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Keeps the point-in-time tables and bridges of a vault, side by side. */
 public final class Refresher {
+  /** The one setting that changes no snapshot's rows. */
+  public static final String KEEP = "keep";
+
+  /** Work on one table, under its lock. It returns a number of snapshots. */
+  private interface Work {
+    long run(Derived table, Session session, Locks.Lease lease);
+  }
+
   private Refresher() {}
 
   /** Fills and repairs every table, and returns how many snapshots of each were written. */
   public static Map<String, Long> run(
       Services services, Deployer deployer, Vault model, LocalDateTime until) {
     tables(model).forEach(table -> requireWithinLimit(table, until, services.now()));
-    Manifest manifest = deployer.current().manifest();
     Set<String> names = new LinkedHashSet<>();
     tables(model).forEach(table -> names.add(table.table()));
-    // Rows cannot be deleted from a base, so an environment builds these tables for itself.
-    if (!Collections.disjoint(names, manifest.overlays().keySet())) {
-      manifest = deployer.detach(names).manifest();
+    Map<String, Long> written = new LinkedHashMap<>();
+    AtomicBoolean overtaken = new AtomicBoolean();
+    do {
+      overtaken.set(false);
+      Revision revision = deployer.forRefresh(names);
+      Vault vault = model.withOverlays(revision.manifest().overlays());
+      each(
+              services,
+              vault,
+              tables(vault),
+              (table, session, lease) -> {
+                // A deploy may have changed the table while this waited for its lock.
+                if (!deployer.isLatest(session, revision)) {
+                  overtaken.set(true);
+                  return 0;
+                }
+                return new Refresh(vault, table, session, services.now()).until(until, null, lease);
+              })
+          .forEach((table, snapshots) -> written.merge(table, snapshots, Long::sum));
+    } while (overtaken.get());
+    return Collections.unmodifiableMap(written);
+  }
+
+  /** Builds the snapshots of some tables, each up to a time of its own. */
+  public static void rebuild(Services services, Vault vault, Map<String, LocalDateTime> until) {
+    each(
+        services,
+        vault,
+        tables(vault).stream().filter(table -> until.containsKey(table.table())).toList(),
+        (table, session, lease) ->
+            new Refresh(vault, table, session, services.now())
+                .until(until.get(table.table()), null, lease));
+  }
+
+  /** Refuses a model whose tables would have too many snapshots after {@link #rebuild}. */
+  public static void requireRebuildable(
+      Vault model, Map<String, LocalDateTime> until, LocalDateTime now) {
+    for (Derived table : tables(model)) {
+      LocalDateTime newest = until.get(table.table());
+      long snapshots = newest == null ? 0 : table.schedule().count(newest, now);
+      if (snapshots > Schedule.MAX_SNAPSHOTS) {
+        throw new RefusedException(
+            "Cannot deploy %s: rebuilding it means %s snapshots, and the limit is %s."
+                    .formatted(table.table(), snapshots, Schedule.MAX_SNAPSHOTS)
+                + " Give the table a later from, or a keep");
+      }
     }
-    Vault vault = model.withOverlays(manifest.overlays());
-    return each(
-        services, vault, tables(vault), (refresh, lease) -> refresh.until(until, null, lease));
+  }
+
+  /** Returns the settings of each table that its shape does not show. */
+  public static Map<String, Map<String, String>> settings(Vault model) {
+    Map<String, Map<String, String>> all = new LinkedHashMap<>();
+    for (Derived table : tables(model)) {
+      Map<String, String> settings = new TreeMap<>(table.settings());
+      Duration keep = table.schedule().keep();
+      if (keep != null) {
+        settings.put(KEEP, Durations.text(keep));
+      }
+      all.put(table.table(), settings);
+    }
+    return all;
+  }
+
+  /** Returns the name of the lock that is held while a table is written. */
+  public static String lockOf(String table) {
+    return "refresh_" + table;
   }
 
   private static void requireWithinLimit(Derived table, LocalDateTime until, LocalDateTime now) {
@@ -59,7 +128,8 @@ public final class Refresher {
         services,
         vault,
         reading(vault, loss.tables()),
-        (refresh, lease) -> refresh.until(null, loss, lease));
+        (table, session, lease) ->
+            new Refresh(vault, table, session, services.now()).until(null, loss, lease));
   }
 
   /** Returns the tables that {@link #repair} rebuilds when some tables lose rows. */
@@ -77,12 +147,17 @@ public final class Refresher {
   public static Map<String, Long> expire(Services services, Vault vault) {
     List<Derived> limited =
         own(vault).stream().filter(table -> table.schedule().keep() != null).toList();
-    return each(services, vault, limited, Refresh::expire);
+    return each(
+        services,
+        vault,
+        limited,
+        (table, session, lease) ->
+            new Refresh(vault, table, session, services.now()).expire(lease));
   }
 
   /**
-   * Returns the tables with a built snapshot that a load has since changed. It only reads, and
-   * takes no lock.
+   * Returns the tables with a built snapshot that has lost rows, or that a load has changed. It
+   * only reads, and takes no lock.
    *
    * @param vault as its manifest describes it
    */
@@ -94,10 +169,7 @@ public final class Refresher {
   }
 
   private static Map<String, Long> each(
-      Services services,
-      Vault vault,
-      List<Derived> tables,
-      BiFunction<Refresh, Locks.Lease, Long> work) {
+      Services services, Vault vault, List<Derived> tables, Work work) {
     Map<String, Long> results = Collections.synchronizedMap(new LinkedHashMap<>());
     List<Job> jobs = new ArrayList<>();
     for (Derived table : tables) {
@@ -106,10 +178,8 @@ public final class Refresher {
           new Job(
               PlannedStep.of("refresh " + table.table(), Step.Phase.REFRESH),
               session -> {
-                try (Locks.Lease lease =
-                    services.lock(vault.schema(), "refresh_" + table.table())) {
-                  Refresh refresh = new Refresh(vault, table, session, services.now());
-                  results.put(table.table(), work.apply(refresh, lease));
+                try (Locks.Lease lease = services.lock(vault.schema(), lockOf(table.table()))) {
+                  results.put(table.table(), work.run(table, session, lease));
                 }
               }));
     }

@@ -1,0 +1,107 @@
+package io.hubline.internal.vault.deploy;
+
+import io.hubline.internal.model.Lineage;
+import io.hubline.internal.vault.DeclaredModel;
+import io.hubline.internal.vault.Manifest;
+import io.hubline.internal.vault.TableShape;
+import io.hubline.internal.vault.Vault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Compares a model with a revision on what formats 1 and 2 recorded: the shapes of tables, the keys
+ * of sources and the text of views. Such a revision also lists the parts that had left the model,
+ * and does not tell them apart.
+ */
+final class OlderRevision {
+  private final Vault model;
+  private final Manifest manifest;
+  private final Outline recorded;
+  private final Outline wanted;
+
+  OlderRevision(Vault model, Manifest manifest) {
+    this.model = model;
+    this.manifest = manifest;
+    Map<String, Map<String, String>> keys = new TreeMap<>();
+    Map<String, String> views = new TreeMap<>();
+    model
+        .model()
+        .sources()
+        .forEach((name, source) -> keys.put(name, new SourceKeys(model, source).facts()));
+    model.model().views().forEach((name, query) -> views.put(name, model.viewSql(query)));
+    this.recorded =
+        Outline.of(manifest, declared(manifest.keys(), manifest.tables(), manifest.views()));
+    this.wanted =
+        comparable(
+            Outline.of(model.algorithm(), model.tables(), declared(keys, model.tables(), views)));
+  }
+
+  private static DeclaredModel declared(
+      Map<String, Map<String, String>> keys,
+      Map<String, TableShape> shapes,
+      Map<String, String> texts) {
+    Map<String, Map<String, String>> tables = new TreeMap<>();
+    shapes.keySet().forEach(table -> tables.put(table, Map.of()));
+    Map<String, String> views = new TreeMap<>(texts);
+    views.replaceAll((name, text) -> Lineage.withoutLayout(text));
+    return new DeclaredModel(keys, tables, views, List.of(), false);
+  }
+
+  /** Drops the settings that format 1 did not record, and adds the keys that had left a source. */
+  private Outline comparable(Outline outline) {
+    Map<Part, Map<String, String>> parts = new TreeMap<>();
+    outline
+        .parts()
+        .forEach(
+            (part, declared) -> {
+              Map<String, String> settings = new TreeMap<>(declared);
+              Map<String, String> stored = recorded.settings(part);
+              if (part.kind() == Part.Kind.SOURCE) {
+                settings
+                    .keySet()
+                    .removeIf(name -> SourceKeys.isOrigin(name) && !stored.containsKey(name));
+                stored.forEach(settings::putIfAbsent);
+              } else if (part.kind() == Part.Kind.TABLE && manifest.format() == 1) {
+                settings
+                    .keySet()
+                    .removeIf(
+                        name -> !name.equals(TableShape.PERSONAL) && !stored.containsKey(name));
+              }
+              parts.put(part, settings);
+            });
+    return new Outline(parts);
+  }
+
+  /** Returns whether the revision has every part of the model, as the model has it. */
+  boolean includesModel() {
+    return contradictions().isEmpty();
+  }
+
+  /** Returns the parts that the revision has and the model lacks. */
+  List<Part> surplus() {
+    return recorded.beyond(wanted);
+  }
+
+  private List<Difference> contradictions() {
+    return wanted.differencesFrom(recorded).stream()
+        .filter(difference -> wanted.has(difference.part()))
+        .toList();
+  }
+
+  /** Returns the differences. A table that only the model's deploy could upgrade is one too. */
+  List<Difference> differences() {
+    List<Difference> differences = new ArrayList<>(wanted.differencesFrom(recorded));
+    model.tables().values().stream()
+        .filter(table -> !table.equals(manifest.tables().get(table.name())))
+        .map(table -> Part.table(table.owner()))
+        .distinct()
+        .filter(part -> recorded.has(part) && wanted.changedSettings(part, recorded).isEmpty())
+        .forEach(
+            part ->
+                differences.add(
+                    new Difference(part, "the deployed model must first upgrade its format")));
+    return differences;
+  }
+}

@@ -1,0 +1,39 @@
+package io.hubline.internal.vault.deploy;
+
+import java.util.Comparator;
+import java.util.Locale;
+
+/** One thing that a model declares. */
+record Part(Kind kind, String name) implements Comparable<Part> {
+  /** Stands for the settings of the whole vault. */
+  static final Part VAULT = new Part(Kind.VAULT, "");
+
+  enum Kind {
+    VAULT,
+    SOURCE,
+    TABLE,
+    VIEW
+  }
+
+  static Part source(String name) {
+    return new Part(Kind.SOURCE, name);
+  }
+
+  static Part table(String name) {
+    return new Part(Kind.TABLE, name);
+  }
+
+  static Part view(String name) {
+    return new Part(Kind.VIEW, name);
+  }
+
+  @Override
+  public int compareTo(Part other) {
+    return Comparator.comparing(Part::kind).thenComparing(Part::name).compare(this, other);
+  }
+
+  @Override
+  public String toString() {
+    return (kind.name().toLowerCase(Locale.ROOT) + " " + name).strip();
+  }
+}

@@ -1,0 +1,70 @@
+package io.hubline.internal.vault.deploy;
+
+import io.hubline.RefusedException;
+import io.hubline.internal.sql.Sql;
+import io.hubline.internal.sql.run.Services;
+import io.hubline.internal.vault.Manifest;
+import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.refresh.Refresher;
+import io.hubline.spi.Session;
+import java.util.List;
+import java.util.Map;
+
+/** What a deploy would do to a stored vault, and the checks that it shares with a dry run. */
+final class Proposal {
+  private final Services services;
+  private final Vault model;
+  private final Session session;
+  private final SchemaFacts facts;
+  private final Migration migration;
+  private final Migration.Intent intent;
+
+  Proposal(Services services, Vault model, Session session, Manifest from, Migration.Terms terms) {
+    this.services = services;
+    this.model = model;
+    this.session = session;
+    this.facts = new StoredFacts(session, services.engine().catalog(), model, from);
+    this.migration = new Migration(model, from, facts, terms);
+    this.intent = terms.intent();
+  }
+
+  Migration migration() {
+    return migration;
+  }
+
+  /** Returns what creates each of the user's views that is outdated after the migration. */
+  Map<String, Change> views() {
+    return intent == Migration.Intent.UPGRADE
+        ? Map.of()
+        : UserViews.outdated(model, migration.result(), facts);
+  }
+
+  /** Returns a line for each table whose snapshots are to be rebuilt. */
+  static List<String> rebuilds(Manifest manifest) {
+    return manifest.unbuilt().keySet().stream()
+        .map(table -> "rebuilt the snapshots of " + table)
+        .toList();
+  }
+
+  /** Refuses changes that the engine is known not to make, or that could not be finished. */
+  void requirePossible() {
+    Refresher.requireRebuildable(model, migration.result().unbuilt(), services.now());
+    List<String> statements = Change.flatten(Sql.all(migration.changes(), views().values()));
+    List<String> obstacles = services.engine().catalog().obstacles(session, statements);
+    if (!obstacles.isEmpty()) {
+      throw new RefusedException(
+          "Cannot deploy the model to "
+              + model.schema()
+              + ":\n  "
+              + String.join("\n  ", obstacles));
+    }
+  }
+
+  /** Has the engine check each view that would be made. */
+  void requireValidViews() {
+    Map<String, Change> views = views();
+    if (!views.isEmpty()) {
+      new ViewCheck(model, migration.changedTables(), facts).require(session, views.keySet());
+    }
+  }
+}
