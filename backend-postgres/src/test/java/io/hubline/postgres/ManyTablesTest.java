@@ -6,6 +6,7 @@ import io.hubline.EnvironmentRequest;
 import io.hubline.Hubline;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** PostgreSQL holds a lock for each object that a transaction touches, in a table of fixed size. */
@@ -16,6 +17,14 @@ class ManyTablesTest extends OnPostgres {
     return IntStream.range(0, HUBS)
         .mapToObj(number -> "  " + line.replace("#", Integer.toString(number)) + "\n")
         .collect(Collectors.joining());
+  }
+
+  /** Dropping the schema in one statement would fill the lock table too. */
+  @AfterEach
+  void dropTables() {
+    tablesOf("vault")
+        .forEach(
+            (name, kind) -> execute("drop %s if exists $vault.%s cascade".formatted(kind, name)));
   }
 
   @Test
