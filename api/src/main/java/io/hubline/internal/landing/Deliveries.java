@@ -211,21 +211,21 @@ public final class Deliveries {
   private Table<?> keyed(Comparison table) {
     List<InputColumn> columns = new ArrayList<>(Intake.Shape.of(source).schema().columns());
     columns.add(new InputColumn(ROW, ColumnType.TEXT, null, null, false, List.of(), false));
-    columns.add(new InputColumn(STATE, ColumnType.INTEGER, null, null, false, List.of(), false));
+    columns.add(new InputColumn(STATE, ColumnType.TEXT, null, null, false, List.of(), false));
     Intake.Shape shape = new Intake.Shape(new InputSchema(columns, true, false), source.file());
     Table<?> typed = intake.relation(setting.session(), marked(table), origin, shape).table();
     return StageQuery.keyed(vault, source, typed, List.of(ROW, STATE)).asTable("keyed");
   }
 
-  private static Field<Object> code(State state) {
-    return Sql.number(state.ordinal());
+  private Field<Object> code(State state) {
+    return vault.sql().literal(state.name());
   }
 
-  private static Condition is(State state) {
+  private Condition is(State state) {
     return Sql.column(STATE).eq(code(state));
   }
 
-  private static Condition isAny(State state) {
+  private Condition isAny(State state) {
     return Sql.countIf(is(state)).gt(Sql.number(0));
   }
 }

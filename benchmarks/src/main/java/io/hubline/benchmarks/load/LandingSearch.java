@@ -1,6 +1,5 @@
 package io.hubline.benchmarks.load;
 
-import io.hubline.HashAlgorithm;
 import io.hubline.ModelAccess;
 import io.hubline.StepListener;
 import io.hubline.benchmarks.harness.Contest;
@@ -27,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jooq.Select;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
@@ -118,14 +118,10 @@ public final class LandingSearch implements Variant {
     }
 
     long hash() {
+      String row = columns.stream().map(ColumnInfo::name).collect(Collectors.joining(", "));
       return number(
-          DSL.select(
-                  DSL.count(
-                      schema
-                          .sql()
-                          .functions()
-                          .digest(HashAlgorithm.MD5, DSL.field("cast(landed as text)"))))
-              .from(Sql.table(table).as("landed")));
+          DSL.select(DSL.count(DSL.field("md5(concat_ws('|', " + row + "))")))
+              .from(Sql.table(table)));
     }
 
     private long number(Select<?> query) {
