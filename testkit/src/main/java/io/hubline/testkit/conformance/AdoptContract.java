@@ -54,6 +54,8 @@ public abstract class AdoptContract extends Contract {
                 state(0, "-", 1)));
     Hubline hubline = open(Models.UNDATED);
     AdoptOptions options = AdoptOptions.fromAutomateDv(schema("peer").name());
+    assertThat(PeerVaultsContract.counts(hubline.adopt(options.dryRun())))
+        .contains("sat_crm 8 = 4 + 1 + 0 + 3");
     hubline.deploy();
     backend()
         .intercept(

@@ -119,6 +119,7 @@ public abstract class DeletesContract extends Contract {
                 links: [placed, payment]
                 satellites:
                   owner: {parent: placed, kind: effectivity, driving_key: [order]}
+                  open: {parent: placed, kind: status}
                   paid: {parent: payment, kind: status}
                   lines: {parent: order, kind: status, dependent_key: [line_no]}
             """);
@@ -149,5 +150,9 @@ public abstract class DeletesContract extends Contract {
         "10 | true",
         "20 | false");
     assertRows("select line_no, is_deleted from $vault.sat_lines_current", "1 | true", "2 | false");
+    assertThatThrownBy(() -> load(hubline, "shop", header + "O1 | | 2 | | true | 2024-01-03"))
+        .as("an event that would leave the known relationship alive")
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContainingAll("sat_open", "Key: O1");
   }
 }
