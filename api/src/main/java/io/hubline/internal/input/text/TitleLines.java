@@ -67,7 +67,8 @@ final class TitleLines {
             || column.type().equals(ColumnType.TEXT)
             || InputColumn.looksLikeNull(text)) {
           continue;
-        } else if (new SpellingChoice(column, false).canRead(text)) {
+        }
+        if (new SpellingChoice(column, false).canRead(text)) {
           readable++;
         } else {
           unreadable++;
