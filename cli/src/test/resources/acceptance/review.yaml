@@ -57,4 +57,4 @@ cases:
       - {run: [env, create, pr1]}
       - {run: [env, diff, pr1], says: [takings, 4889]}
       - {load: crm, text: "id,spend\nKEY77,6000\n", args: [--env, pr1]}
-      - {run: [env, diff, pr1, --markdown], says: [KEY77]}
+      - {run: [env, diff, pr1, --markdown, --samples], says: [KEY77]}
