@@ -251,7 +251,7 @@ class SilentFaultsTest {
     Reads reads = Reads.of("k,v\nA,13/04/2024\nB,14/04/2024\nC,04/15/2024\nD,03/04/2024\n", shape);
 
     assertThat(reads.rows)
-        .extracting(row -> row.split("/")[1])
+        .extracting(row -> row.split("/", -1)[1])
         .containsExactly("2024-04-13", "2024-04-14", "null", "null");
   }
 
