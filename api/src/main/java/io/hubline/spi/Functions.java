@@ -29,6 +29,15 @@ public interface Functions {
     return hex(algorithm, digest(algorithm, text));
   }
 
+  /**
+   * Returns a digest of some values, if the engine can take one faster than by spelling them as
+   * text. It is compared only with this engine's own, of values of the same types. So it must never
+   * change, whatever the session's settings, the server or the engine's version.
+   */
+  default Optional<Field<?>> quickDigest(HashAlgorithm algorithm, List<Field<?>> values) {
+    return Optional.empty();
+  }
+
   /** Returns a value's text by hashing version 1. */
   Field<?> text(Field<?> value, ColumnType type);
 

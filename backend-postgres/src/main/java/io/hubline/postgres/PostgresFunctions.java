@@ -77,6 +77,17 @@ final class PostgresFunctions extends StandardFunctions {
         text);
   }
 
+  /** The binary form of a row is part of the wire protocol, which keeps it stable. */
+  @Override
+  public Optional<Field<?>> quickDigest(HashAlgorithm algorithm, List<Field<?>> values) {
+    Field<?> bytes = DSL.field("record_send(row({0}))", DSL.list(values));
+    return switch (algorithm) {
+      case MD5 -> Optional.of(digest(algorithm, bytes));
+      case SHA256 -> Optional.of(DSL.field("sha256({0})", bytes));
+      case SHA1 -> Optional.empty();
+    };
+  }
+
   @Override
   public Field<?> hexDigest(HashAlgorithm algorithm, Field<?> text) {
     return algorithm == HashAlgorithm.MD5

@@ -98,7 +98,7 @@ public final class Comparison {
     this.hasAllValues = allValues || !sameColumns;
     RowDigests digests = setting.held().digests();
     Table<?> held = setting.held().at(last);
-    Field<?> now = digests.row();
+    Field<?> now = setting.held().digestOfRow();
     Condition isFilled = Sql.always(false);
     Optional<RowDigests.Common> common =
         sameColumns ? Optional.empty() : digests.inCommon(last.columns(), CELLS, column -> true);

@@ -56,6 +56,11 @@ public final class HeldRows {
     this.digests = new RowDigests(vault, columns);
   }
 
+  /** Returns the digest of a row of the landing table. */
+  public Field<?> digestOfRow() {
+    return digests.row();
+  }
+
   RowDigests digests() {
     return digests;
   }

@@ -43,7 +43,12 @@ final class RowDigests {
   }
 
   Field<?> row() {
-    return digest(hash.joined(columns.stream().map(this::value).toList()));
+    List<Value> values = columns.stream().map(this::value).toList();
+    List<Field<?>> typed =
+        values.stream().<Field<?>>map(value -> sql.cast(value.field(), value.type())).toList();
+    return sql.functions()
+        .quickDigest(vault.algorithm(), typed)
+        .orElseGet(() -> digest(hash.joined(values)));
   }
 
   Field<?> cells() {

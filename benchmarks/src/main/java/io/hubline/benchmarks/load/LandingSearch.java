@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jooq.Select;
 import org.jooq.Table;
@@ -35,25 +36,33 @@ import org.jooq.impl.DSL;
 public final class LandingSearch implements Variant {
   private final String name;
   private final Lazy<Landed> landed;
-  private final boolean searches;
+  private final ToLongFunction<Landed> work;
   private long rows;
 
-  private LandingSearch(String name, Settings settings, boolean searches, boolean purged) {
+  private LandingSearch(
+      String name, Settings settings, ToLongFunction<Landed> work, boolean purged) {
     this.name = name;
-    this.searches = searches;
+    this.work = work;
     this.landed = new Lazy<>(() -> new Landed(settings, purged));
   }
 
   /** Returns the contest, for an engine that has no stream for landing tables. */
   public static Contest contest(Settings settings) {
-    Variant appended = new LandingSearch("Hubline, appended", settings, true, false);
-    Variant purged = new LandingSearch("Hubline, appended and purged", settings, true, true);
-    Variant pass = new LandingSearch("one pass that hashes the table", settings, false, false);
+    Variant appended = new LandingSearch("Hubline, appended", settings, Landed::search, false);
+    Variant purged =
+        new LandingSearch("Hubline, appended and purged", settings, Landed::search, true);
+    Variant pass =
+        new LandingSearch("one pass that takes the same digests", settings, Landed::digest, false);
+    Variant plain = new LandingSearch("one pass of md5(concat_ws)", settings, Landed::hash, false);
     return new Contest(
         "landing",
         "Finding a landing table's new rows",
-        List.of(appended, purged, pass),
-        List.of(Ratio.of(appended, pass).atMost(2), Ratio.of(purged, pass).atMost(2)));
+        List.of(appended, purged, pass, plain),
+        List.of(
+            Ratio.of(appended, pass).atMost(2),
+            Ratio.of(purged, pass).atMost(2),
+            Ratio.of(appended, plain),
+            Ratio.of(purged, plain)));
   }
 
   /** A landing table, and the digests of an earlier drain. */
@@ -117,6 +126,10 @@ public final class LandingSearch implements Variant {
       }
     }
 
+    long digest() {
+      return number(DSL.select(DSL.count(held.digestOfRow())).from(Sql.table(table)));
+    }
+
     long hash() {
       String row = columns.stream().map(ColumnInfo::name).collect(Collectors.joining(", "));
       return number(
@@ -146,7 +159,7 @@ public final class LandingSearch implements Variant {
 
   @Override
   public void run() {
-    rows = searches ? landed.get().search() : landed.get().hash();
+    rows = work.applyAsLong(landed.get());
   }
 
   @Override
