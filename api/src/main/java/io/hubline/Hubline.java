@@ -9,7 +9,6 @@ import io.hubline.internal.batch.stage.Feed;
 import io.hubline.internal.environment.EnvironmentService;
 import io.hubline.internal.environment.UserSql;
 import io.hubline.internal.model.Definition;
-import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Names;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SqlText;
@@ -364,11 +363,13 @@ public final class Hubline implements AutoCloseable {
   }
 
   private Erasure erasure(String hub, List<? extends @Nullable Object> key, UndoOptions options) {
-    Hub found = Names.find("hub", hub, definition.hubs());
-    byte[] hashKey =
-        new Hasher(definition.hash(), definition.hubs(), definition.links())
-            .hubKey(hub, key.toArray());
-    return new Erasure(vault().undo(), found, key, hashKey, options.request());
+    return new Erasure(
+        vault().undo(),
+        hub,
+        key,
+        options.request(),
+        (algorithm, found, parts) ->
+            new Hasher(algorithm, Map.of(hub, found), Map.of()).hubKey(hub, parts.toArray()));
   }
 
   /** Does {@link #maintain(Duration)} for journal rows older than 90 days. */

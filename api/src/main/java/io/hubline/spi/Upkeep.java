@@ -2,6 +2,7 @@ package io.hubline.spi;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** An engine's own housekeeping. The defaults suit an engine that needs none. */
 public interface Upkeep {
@@ -24,8 +25,26 @@ public interface Upkeep {
     inserts.run();
   }
 
-  /** Returns where the engine may still hold rows that were deleted, and how to end that. */
-  default String remainsAfterErasure(SchemaName schema) {
-    return "The engine's logs, free space and backups may still hold the erased values.";
+  /**
+   * Takes erased values out of what the engine shows of a table besides its rows, such as its
+   * statistics.
+   */
+  default void afterErasure(Session session, TableName table) {}
+
+  /**
+   * Returns lines that say where the engine may still hold erased values, and how to end that.
+   *
+   * @param tables every table that may have held them, in a vault and in its environments
+   */
+  default List<String> remainsAfterErasure(List<TableName> tables) {
+    return List.of("The engine's logs, free space and backups may still hold the erased values.");
+  }
+
+  /** Returns the schemas of some tables, for a message. */
+  static String schemasOf(List<TableName> tables) {
+    return tables.stream()
+        .map(table -> table.schema().toString())
+        .distinct()
+        .collect(Collectors.joining(", "));
   }
 }

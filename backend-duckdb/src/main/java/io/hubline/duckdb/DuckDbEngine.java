@@ -4,11 +4,12 @@ import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Engine;
 import io.hubline.spi.Locks;
-import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
+import io.hubline.spi.TableName;
 import io.hubline.spi.Upkeep;
 import io.hubline.spi.Workspace;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One user's hold on a database. */
@@ -57,9 +58,10 @@ final class DuckDbEngine implements Engine, Upkeep {
   }
 
   @Override
-  public String remainsAfterErasure(SchemaName schema) {
-    return "DuckDB may still hold the erased values in its write-ahead log and in unused parts of"
-        + " its file. To end that, run COPY FROM DATABASE into a new file, and delete the old one.";
+  public List<String> remainsAfterErasure(List<TableName> tables) {
+    return List.of(
+        "DuckDB may still hold the erased values in its write-ahead log and in unused parts of"
+            + " its file. To end that, run COPY FROM DATABASE into a new file, and put that in place of the old one and its .wal file.");
   }
 
   @Override

@@ -4,7 +4,6 @@ import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Engine;
 import io.hubline.spi.Locks;
-import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
 import io.hubline.spi.TableName;
@@ -73,11 +72,13 @@ final class PostgresEngine implements Engine, Upkeep {
   }
 
   @Override
-  public String remainsAfterErasure(SchemaName schema) {
-    return "PostgreSQL may still hold the erased values in dead rows, column statistics, the"
-        + " write-ahead log, replicas and backups. Run VACUUM (FULL, ANALYZE) on the tables of "
-        + schema
-        + " to end the first two. The log and backups keep them until they expire.";
+  public void afterErasure(Session session, TableName table) {
+    ErasedValues.replaceStatistics(session, table);
+  }
+
+  @Override
+  public List<String> remainsAfterErasure(List<TableName> tables) {
+    return ErasedValues.advice(tables);
   }
 
   @Override

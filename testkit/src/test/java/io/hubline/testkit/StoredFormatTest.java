@@ -19,6 +19,7 @@ import io.hubline.Hubline;
 import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
 import io.hubline.Model;
+import io.hubline.RemovalReport;
 import io.hubline.UndoOptions;
 import io.hubline.duckdb.DuckDbBackend;
 import io.hubline.spi.Backend;
@@ -117,6 +118,48 @@ class StoredFormatTest {
       }
       assertThat(format(hubline, "shop")).isEqualTo("3");
       assertThat(format(hubline, "shop_review")).isEqualTo("3");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void anErasureFindsOlderRejectsAndReachesAnEnvironmentThatIsNotUpgraded(String dump)
+      throws Exception {
+    Backend backend = restore(dump);
+    Model marked =
+        Model.parse(
+            (Files.readString(FOLDER.resolve("model.yaml"))
+                    + "---\n"
+                    + Files.readString(FOLDER.resolve("landing.yaml")))
+                .replaceAll("payload: \\[(tier|page)]", "$0, personal: true"));
+    try (Hubline hubline = Hubline.open(marked, backend);
+        Hubline review = Hubline.builder(withLanding(), backend).environment("review").open()) {
+      RemovalReport planned =
+          hubline.erase("customer", List.of("k2"), UndoOptions.defaults().dryRun());
+      assertThat(format(hubline, "shop")).isNotEqualTo("3");
+
+      assertThat(hubline.erase("customer", List.of("k2"), UndoOptions.defaults()).rows())
+          .containsEntry("hubline_rejects", 1L)
+          .containsKey("shop_review.sat_tier")
+          .isEqualTo(planned.rows());
+      assertThat(hubline.erase("customer", List.of("k1"), UndoOptions.defaults()).rows())
+          .containsEntry("hubline_stage_visits", 1L);
+
+      assertThat(column(hubline, "select content from shop.hubline_rejects"))
+          .singleElement()
+          .asString()
+          .contains("\"tier\":null", "\"amount\":\"20\"");
+      hubline.drain("visits").forEach(LoadReport::requirePassed);
+      load(review, "orders", StoredFormatDump.FIRST_ORDERS, LoadOptions.defaults());
+      for (String table :
+          List.of(
+              "shop.sat_tier", "shop.sat_visit", "shop_review.sat_tier", "shop_review.sat_visit")) {
+        assertThat(column(hubline, "select applied_ts from " + table + "_history"))
+            .as(table)
+            .isEmpty();
+      }
+      hubline.check().requirePassed();
+      review.check().requirePassed();
     }
   }
 

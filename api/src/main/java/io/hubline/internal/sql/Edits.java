@@ -27,6 +27,11 @@ public record Edits(Sql sql, TableName table) {
     return merge(others, on) + " when matched then delete";
   }
 
+  /** Returns the statement that changes the rows which match one of another relation's. */
+  public String updateMatching(Select<?> others, Condition on, Map<String, Field<?>> values) {
+    return merge(others, on) + " when matched then update" + set(values);
+  }
+
   /** Returns the statement that deletes the matching rows that are gone, and changes the rest. */
   public String deleteOrUpdate(
       Select<?> others, Condition on, Condition gone, Map<String, Field<?>> values) {

@@ -189,6 +189,11 @@ public final class Sql {
     return Functions.concatOperator(texts);
   }
 
+  /** Returns whether a text has a part, in which no character is special. */
+  public Condition contains(Field<?> text, String part) {
+    return DSL.condition("position({0} in {1}) > 0", literal(part), text);
+  }
+
   /** Returns a literal of one of the Java types of {@link ColumnType}. */
   public Field<Object> literal(Object value) {
     return Verbatim.field(syntax.literal(value));

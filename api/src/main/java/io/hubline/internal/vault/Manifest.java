@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param declared the model itself, or null if an older format left it unrecorded
  * @param unbuilt for each PIT or bridge that a deploy has changed and not yet rebuilt, the newest
  *     snapshot that it had
+ * @param privacy what erasures go by
  * @param standIns for the tables that an older format lacks; they are not recorded
  */
 public record Manifest(
@@ -38,6 +40,7 @@ public record Manifest(
     LocalDateTime floor,
     @Nullable DeclaredModel declared,
     Map<String, LocalDateTime> unbuilt,
+    Privacy privacy,
     Map<String, StandIn> standIns) {
   /** The stored format that this release writes. */
   public static final int FORMAT = 3;
@@ -53,7 +56,9 @@ public record Manifest(
       Map<String, RecordedOverlay> overlays,
       String floor,
       @Nullable DeclaredModel declared,
-      @Nullable Map<String, String> unbuilt) {}
+      @Nullable Map<String, String> unbuilt,
+      @Nullable Map<String, RecordedSource> sources,
+      @Nullable List<String> personal) {}
 
   /** A table in the JSON. Each column is a list of its type and its use. */
   public record RecordedTable(
@@ -77,33 +82,44 @@ public record Manifest(
         Metadata.GHOST_TIME,
         null,
         Map.of(),
+        Privacy.NONE,
         Map.of());
   }
 
   public Manifest withViews(Map<String, String> views) {
     return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, standIns);
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
   }
 
   public Manifest withOverlays(Map<String, Overlay> overlays, LocalDateTime floor) {
     return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, standIns);
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
   }
 
   public Manifest withUnbuilt(Map<String, LocalDateTime> unbuilt) {
     return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, standIns);
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
+  }
+
+  public Manifest withPrivacy(Privacy privacy) {
+    return new Manifest(
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
   }
 
   public Manifest withStandIns(Map<String, StandIn> standIns) {
     return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, standIns);
+        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
   }
 
   /** Returns a vault with the recorded tables in place of its model's. */
   public Vault describe(Vault vault) {
     return new Vault(
-        vault.model(), tables, vault.sql(), hash, new Layout(vault.schema(), overlays, standIns));
+        vault.model(),
+        tables,
+        vault.sql(),
+        hash,
+        new Layout(vault.schema(), overlays, standIns),
+        privacy);
   }
 
   public String toJson() {
@@ -118,7 +134,9 @@ public record Manifest(
                 (name, overlay) -> new RecordedOverlay(overlay.columns(), overlay.frozenSelect())),
             floor.toString(),
             declared,
-            convert(unbuilt, (table, time) -> time.toString())));
+            convert(unbuilt, (table, time) -> time.toString()),
+            privacy.sources(),
+            List.copyOf(privacy.everPersonal().names())));
   }
 
   private static RecordedTable recorded(TableShape table) {
@@ -146,6 +164,10 @@ public record Manifest(
         convert(
             Objects.requireNonNullElse(recorded.unbuilt(), Map.<String, String>of()),
             (table, time) -> LocalDateTime.parse(time)),
+        new Privacy(
+            Objects.requireNonNullElse(recorded.sources(), Map.of()),
+            new PersonalData(
+                Set.copyOf(Objects.requireNonNullElse(recorded.personal(), List.of())))),
         Map.of());
   }
 

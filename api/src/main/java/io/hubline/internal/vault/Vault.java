@@ -35,20 +35,38 @@ import org.jooq.impl.DSL;
  * A model at one place in one dialect: all that is needed to write its SQL.
  *
  * @param tables the shape of each table, by name
+ * @param privacy what the vault remembers for its erasures
  */
 public record Vault(
     Definition model,
     Map<String, TableShape> tables,
     Sql sql,
     HashAlgorithm algorithm,
-    Layout layout) {
+    Layout layout,
+    Privacy privacy) {
   public static Vault of(Definition model, Sql sql, SchemaName schema) {
-    return new Vault(model, Shapes.of(model), sql, model.hash(), new Layout(schema, Map.of()));
+    Map<String, TableShape> tables = Shapes.of(model);
+    return new Vault(
+        model,
+        tables,
+        sql,
+        model.hash(),
+        new Layout(schema, Map.of()),
+        Privacy.of(model, sql, tables));
   }
 
   public Vault withOverlays(Map<String, Overlay> overlays) {
     return new Vault(
-        model, tables, sql, algorithm, new Layout(layout.schema(), overlays, layout.standIns()));
+        model,
+        tables,
+        sql,
+        algorithm,
+        new Layout(layout.schema(), overlays, layout.standIns()),
+        privacy);
+  }
+
+  public Vault withPrivacy(Privacy other) {
+    return new Vault(model, tables, sql, algorithm, layout, other);
   }
 
   public SchemaName schema() {

@@ -4,14 +4,16 @@ import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Engine;
 import io.hubline.spi.Locks;
-import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
+import io.hubline.spi.TableName;
 import io.hubline.spi.Upkeep;
 import io.hubline.spi.Workspace;
 import io.hubline.support.Leases;
 import io.hubline.support.jdbc.JdbcConnections;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** An open connection pool, and the services that use it. */
@@ -68,10 +70,16 @@ public final class DatabricksEngine implements Engine {
   public Upkeep upkeep() {
     return new Upkeep() {
       @Override
-      public String remainsAfterErasure(SchemaName schema) {
-        return "Older versions of the Delta tables in "
-            + schema
-            + ", and their change data, still hold the erased values. Run REORG TABLE ... APPLY (PURGE) on each, and VACUUM once its retention has passed, a week by default. Dropped stages linger for about a week too.";
+      public List<String> remainsAfterErasure(List<TableName> tables) {
+        List<String> lines = new ArrayList<>();
+        lines.add(
+            "Older versions of the Delta tables in "
+                + Upkeep.schemasOf(tables)
+                + ", and their change data, still hold the erased values. To remove their files, run REORG TABLE ... APPLY (PURGE) on each of these tables, and VACUUM once its retention has passed, a week by default:");
+        tables.forEach(table -> lines.add("  " + table));
+        lines.add(
+            "Delta's log has the least and greatest value of each removed file until delta.logRetentionDuration has passed, 30 days by default. Dropped stages linger for about a week.");
+        return lines;
       }
     };
   }

@@ -1,9 +1,12 @@
 package io.hubline.testkit.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hubline.EnvironmentRequest;
 import io.hubline.Hubline;
+import io.hubline.LoadOptions;
+import io.hubline.LoadReport;
 import io.hubline.RemovalReport;
 import io.hubline.UndoOptions;
 import io.hubline.spi.SchemaName;
@@ -11,6 +14,9 @@ import io.hubline.spi.Session;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** An erased value is in no table of a vault or its environments, and nothing brings it back. */
@@ -60,6 +66,53 @@ public abstract class EraseContract extends Contract {
           secret1 | C1 | gold | secret4@example.org | secret nick | 2024-01-03
           """;
 
+  /** The key is derived. SATELLITES stands for those of one version of the model. */
+  static final String ACCOUNTS =
+      """
+      vault: $vault
+      hubs: {account: {key: [id]}}
+      sources:
+        web: {columns: {id: text}, keys: {account: [id]}}
+        crm:
+          columns: {raw: text, id: {type: text, sql: "replace(raw, '-', '')"}, mail: text, spend: integer}
+          on_bad_value: reject
+          keys: {account: [id]}
+          satellites: SATELLITES
+      """;
+
+  static final String MIXED =
+      ACCOUNTS.replace("SATELLITES", "{both: {parent: account, payload: [mail, spend]}}");
+  static final String SPLIT =
+      ACCOUNTS.replace(
+          "SATELLITES",
+          "{contact: {parent: account, payload: [mail], personal: true}, spend: {parent: account, payload: [spend]}}");
+  static final String SPENDING = "raw | mail | spend \n 1-2 | secret | 5 \n 3-4 | other | 7 \n";
+
+  /** A batch with more than one row stays pending until it is forced. */
+  static final String CENSUS =
+      """
+      vault: $vault
+      hubs: {person: {key: [login], personal: true}}
+      sources:
+        census:
+          table: $landing.census
+          extract: full
+          columns:
+            raw: text
+            login: {type: text, sql: "replace(raw, '-', '')"}
+            mail: text
+            domain: {type: text, sql: "right(mail, 3)"}
+            taken: date
+          applied_at: taken
+          where: mail like '%@%'
+          expect: {rows: {max: 1}, rules: {reachable: {sql: mail is not null, on_fail: reject}}}
+          keys: {person: [login]}
+          satellites:
+            contact: {parent: person, payload: [mail], personal: true}
+            domain: {parent: person, payload: [domain]}
+            listed: {parent: person, kind: status}
+      """;
+
   protected EraseContract(Subject subject) {
     super(subject);
   }
@@ -81,6 +134,26 @@ public abstract class EraseContract extends Contract {
     }
   }
 
+  /** Runs work, none of whose statements may hold the secret, as an engine logs them. */
+  final RemovalReport discreetly(Supplier<RemovalReport> work) {
+    Queue<String> statements = new ConcurrentLinkedQueue<>();
+    backend()
+        .intercept(
+            call -> {
+              if (call.mentions(SECRET)) {
+                statements.add(call.toString());
+              }
+              return call.proceed();
+            });
+    try {
+      RemovalReport report = work.get();
+      assertThat(statements).isEmpty();
+      return report;
+    } finally {
+      backend().heal();
+    }
+  }
+
   @Test
   void anErasedPersonIsNowhereAfterAReplayAndARetraction() {
     Hubline hubline = open(PEOPLE);
@@ -98,7 +171,8 @@ public abstract class EraseContract extends Contract {
     assertThat(holders(vault, SECRET)).contains("hub_person", "sat_nick", "hubline_rejects");
     assertThat(holders(environment, SECRET)).contains("hub_person", "sat_contact");
 
-    RemovalReport report = hubline.erase("person", List.of(" Secret1"), UndoOptions.defaults());
+    RemovalReport report =
+        discreetly(() -> hubline.erase("person", List.of(" Secret1"), UndoOptions.defaults()));
 
     assertThat(report.rows())
         .containsEntry("hub_person", 1L)
@@ -133,7 +207,10 @@ public abstract class EraseContract extends Contract {
     load(hubline, "people", BOTH);
     hubline.erase("person", List.of("secret1"), UndoOptions.defaults().reason("request 17"));
 
-    hubline.liftErasure("person", List.of("secret1"), UndoOptions.defaults().reason("came back"));
+    discreetly(
+        () ->
+            hubline.liftErasure(
+                "person", List.of("secret1"), UndoOptions.defaults().reason("came back")));
 
     load(hubline, "people", HEADER + "secret1 | C1 | gold | new@example.org | new | 2024-01-02");
     RetractContract.retract(hubline, "people", "bad");
@@ -148,5 +225,57 @@ public abstract class EraseContract extends Contract {
         "2 | erased | request 17",
         "3 | lifted | came back");
     hubline.check().requirePassed();
+  }
+
+  @Test
+  void aStaleModelErasesWhatHasLeftTheModelAndNoLaterModelBringsItBack() {
+    Hubline stale = open(MIXED);
+    load(stale, "crm", SPENDING + "12 | secret too | many");
+    open(SPLIT).deploy();
+    load(open(SPLIT), "crm", SPENDING);
+
+    discreetly(() -> stale.erase("account", List.of("12"), UndoOptions.defaults()));
+
+    assertThat(holders(schema("vault"), SECRET)).isEmpty();
+    assertRows("select mail from $vault.sat_both_history", "other");
+    assertRows("select spend from $vault.sat_spend_history", "5", "7");
+
+    Hubline later =
+        open(
+            SPLIT.replace(
+                ", personal: true}", "}, copy: {parent: account, payload: [mail, spend]}"));
+    later.deploy();
+    load(later, "crm", SPENDING);
+
+    assertThat(holders(schema("vault"), SECRET)).isEmpty();
+    assertRows("select mail from $vault.sat_contact_history", "other");
+    assertRows("select mail, spend from $vault.sat_copy_history", "NULL | 5", "other | 7");
+    later.check().requirePassed();
+  }
+
+  @Test
+  void aPendingExtractLosesThePersonAndDoesTheSameToOtherTables() {
+    createTable("landing", "census", "raw text", "mail text", "taken date", "note text");
+    Hubline hubline = open(CENSUS);
+    execute(
+        "insert into $landing.census values ('secret-1', 'secret@a.org', date '2024-01-01', null)");
+    hubline.drain("census").forEach(LoadReport::requirePassed);
+    execute(
+        "insert into $landing.census values ('secret-1', 'secret@a.com', date '2024-01-02', 'secret'),"
+            + " ('secret1', 'secret left out', date '2024-01-02', null),"
+            + " ('other', 'other@a.net', date '2024-01-02', null)");
+    assertThatThrownBy(() -> hubline.drain("census")).hasMessageContaining("stays pending");
+
+    RemovalReport report =
+        discreetly(() -> hubline.erase("person", List.of("secret1"), UndoOptions.defaults()));
+
+    assertThat(report.rows()).containsEntry("hubline_stage_census", 2L);
+    assertThat(holders(schema("vault"), SECRET)).isEmpty();
+    hubline.drain("census", LoadOptions.defaults().force()).forEach(LoadReport::requirePassed);
+    assertThat(holders(schema("vault"), SECRET)).isEmpty();
+    assertRows("select is_deleted from $vault.sat_listed_history", "false", "false");
+    assertRows("select domain from $vault.sat_domain_history", "org", "com", "net");
+    assertRows("select mail from $vault.sat_contact_history", "other@a.net");
+    assertRows("select reason from $vault.hubline_rejects");
   }
 }

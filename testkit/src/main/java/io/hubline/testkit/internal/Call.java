@@ -6,6 +6,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -53,6 +54,13 @@ public final class Call {
         Pattern.compile("(?i)insert into \\S*[.\"`]" + Pattern.quote(table) + "[\"`]? ");
     return executed().stream()
         .anyMatch(statement -> insert.matcher(statement.toString()).lookingAt());
+  }
+
+  /** Returns whether a statement or any other argument has a word, in upper or lower case. */
+  public boolean mentions(String word) {
+    return Stream.of(arguments)
+        .filter(argument -> argument instanceof String || argument instanceof List<?>)
+        .anyMatch(argument -> argument.toString().toLowerCase(Locale.ROOT).contains(word));
   }
 
   private List<?> executed() {

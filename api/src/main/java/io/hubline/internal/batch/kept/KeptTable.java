@@ -2,6 +2,7 @@ package io.hubline.internal.batch.kept;
 
 import io.hubline.ColumnType;
 import io.hubline.internal.batch.rules.RowRules;
+import io.hubline.internal.batch.stage.ErasedRows;
 import io.hubline.internal.batch.stage.PersonalColumns;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.StageQuery;
@@ -130,7 +131,7 @@ public final class KeptTable {
   /** Returns the rows to keep of a live stage, each column under its name. */
   SelectJoinStep<Record> rows(Stage stage, Attempt attempt) {
     Sql sql = stage.vault().sql();
-    Set<String> staged = PersonalColumns.flags(stage.source()).keySet();
+    Set<String> staged = new ErasedRows(stage.vault(), stage.source()).flags();
     List<Field<?>> fields = new ArrayList<>(Sql.columns(fed.staged()));
     for (String flag : flags()) {
       Field<?> value = staged.contains(flag) ? Sql.column(flag) : Sql.number(0);
@@ -142,8 +143,8 @@ public final class KeptTable {
   }
 
   /** Returns the names of the erasure flags. */
-  public Set<String> flags() {
-    return PersonalColumns.flags(source(), any -> true).keySet();
+  public List<String> flags() {
+    return PersonalColumns.allFlags(source());
   }
 
   /**
@@ -227,6 +228,7 @@ public final class KeptTable {
             Map.of());
     Map<String, TableShape> tables = new LinkedHashMap<>(deployed.tables());
     tables.putAll(Shapes.of(model));
-    return new Vault(model, tables, deployed.sql(), deployed.algorithm(), deployed.layout());
+    return new Vault(
+        model, tables, deployed.sql(), deployed.algorithm(), deployed.layout(), deployed.privacy());
   }
 }

@@ -14,6 +14,7 @@ import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.journal.Attempt;
 import io.hubline.internal.vault.journal.JournalTable;
+import io.hubline.internal.vault.journal.RejectKeys;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -163,9 +164,11 @@ public final class Rejects {
     if (load.source().rejectsBadValues()) {
       content = Sql.coalesce(Stage.column(RowRules.BAD_ROW), sql.cast(content, ColumnType.TEXT));
     }
+    Field<?> keys =
+        RejectKeys.of(load.vault(), load.source().keys().keySet(), load.stage()::hashKey);
     return insert(
         JournalTable.REJECTS,
-        DSL.select(stamped(List.of(first(Cause::table), first(Cause::reason), content)))
+        DSL.select(stamped(List.of(first(Cause::table), first(Cause::reason), content, keys)))
             .from(rows)
             .where(rejected().and(isFirstTry())));
   }

@@ -5,7 +5,6 @@ import io.hubline.internal.batch.check.Expected;
 import io.hubline.internal.batch.stage.Fact;
 import io.hubline.internal.batch.stage.Facts;
 import io.hubline.internal.batch.stage.Profile;
-import io.hubline.internal.batch.stage.Routing;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Satellite;
@@ -212,7 +211,7 @@ final class SatelliteLoader {
       Table<?> listed = bench.keep(absences.sightings(bench.keep(absences.cells(rows))));
       repairs = Optional.of(Repairs.count(measures, listed, DSL.noCondition()));
       rows = new RecordSources(load).takenFrom(rows, listed, Positions.point(table));
-      if (Routing.canBeErased(satellite)) {
+      if (load.stage().canBeErased(satellite)) {
         Table<?> erased = load.stage().erasedRows(satellite).asTable("x");
         rows = new Conflicts(erased, table.key()).without(vault, rows);
       }

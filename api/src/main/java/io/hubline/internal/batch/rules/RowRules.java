@@ -4,13 +4,14 @@ import io.hubline.ColumnType;
 import io.hubline.OnFail;
 import io.hubline.internal.model.Expectations;
 import io.hubline.internal.model.Source;
+import io.hubline.internal.model.SqlText;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
-import io.hubline.spi.Verbatim;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Select;
@@ -58,11 +59,16 @@ public final class RowRules {
    *
    * @param sets for each multi-active satellite, the columns that identify a set, starting with the
    *     parent's hash key
+   * @param holds gives a rule's condition
    */
   public static Select<?> mark(
-      Vault vault, Source source, Select<?> stage, List<List<String>> sets) {
+      Vault vault,
+      Source source,
+      Select<?> stage,
+      List<List<String>> sets,
+      Function<SqlText, Condition> holds) {
     RowRules marking = new RowRules(vault, source, stage);
-    marking.applyRules();
+    marking.applyRules(holds);
     if (canReject(source)) {
       marking.giveReasons();
       List<List<String>> grains = sets.stream().distinct().toList();
@@ -76,11 +82,10 @@ public final class RowRules {
   /**
    * A row with a bad value is not judged, as the NULL in that value's place is not the source's.
    */
-  private void applyRules() {
+  private void applyRules(Function<SqlText, Condition> judge) {
     Map<String, Field<?>> flags = new LinkedHashMap<>();
     for (Expectations.Rule rule : rules) {
-      Condition holds =
-          DSL.condition("{0}", Verbatim.field(Sql.parenthesised(vault.userSql(rule.condition()))));
+      Condition holds = judge.apply(rule.condition());
       flags.put(
           failed(flags.size()),
           Sql.when(

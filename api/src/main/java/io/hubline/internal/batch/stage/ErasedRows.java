@@ -1,15 +1,25 @@
 package io.hubline.internal.batch.stage;
 
 import io.hubline.internal.model.Column;
+import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Role;
+import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.PersonalData;
+import io.hubline.internal.vault.RecordedSource;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.ErasureLog;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Select;
@@ -17,58 +27,158 @@ import org.jooq.Table;
 import org.jooq.impl.DSL;
 
 /** Keeps the values of erased keys out of a stage, and so out of all that is written from it. */
-final class ErasedRows {
-  private ErasedRows() {}
+public final class ErasedRows {
+  private final Vault vault;
+  private final Source source;
+  private final Set<String> marked;
+  private final Set<Role> searched = new LinkedHashSet<>();
+  private final Set<Role> readInFull = new HashSet<>();
+  private final PersonalColumns columns;
+
+  public ErasedRows(Vault vault, Source source) {
+    this(vault, source, RecordedSource.metadataOf(source));
+  }
+
+  /** Takes the columns that every table needs. */
+  public ErasedRows(Vault vault, Source source, List<String> metadata) {
+    this.vault = vault;
+    this.source = source;
+    this.marked =
+        Stream.concat(
+                source.hubs().stream().filter(Hub::personal).map(Hub::table),
+                source.satellites().stream().filter(Satellite::personal).map(Satellite::table))
+            .collect(Collectors.toSet());
+    PersonalData personal = vault.privacy().everPersonal().with(new PersonalData(marked));
+    this.columns = new PersonalColumns(source, metadata, personal, this::isErased);
+  }
+
+  /** What is personal now is so for every erased key, and the rest only where that was recorded. */
+  private Optional<Condition> isErased(Role role, String name) {
+    searched.add(role);
+    Condition erased = match(role).isNotNull();
+    if (marked.contains(name)) {
+      return Optional.of(erased);
+    }
+    readInFull.add(role);
+    return Optional.of(erased.and(PersonalData.isNamed(vault.sql(), name, recorded(role))));
+  }
+
+  /** Returns whether an erasure can change the source's rows. */
+  boolean arePossible() {
+    return columns.any().isPresent();
+  }
+
+  /** Returns the names of the stage's erasure flags. */
+  public Set<String> flags() {
+    return columns.flags().keySet();
+  }
+
+  /** Returns whether some erasure may hide a column. */
+  public boolean mayHide(String column) {
+    return columns.hidden(column).isPresent();
+  }
 
   /**
-   * Returns a stage with its erasure flags, unchanged if its source feeds nothing personal.
+   * Returns a stage with its erasure flags, unchanged if its source never had anything personal.
    *
    * @param digested the columns of the batch's fingerprint
    */
-  static Select<?> hide(Vault vault, Source source, Select<?> stage, List<Column> digested) {
-    Map<String, List<Role>> roles = PersonalColumns.flags(source);
-    if (roles.isEmpty()) {
-      return stage;
-    }
+  Select<?> hide(Select<?> stage, List<Column> digested) {
+    // A batch that comes again after an erasure must still have the same fingerprint.
+    return columns
+        .any()
+        .map(any -> Sql.when(any, vault.hash().hashdiff(digested)))
+        .<Select<?>>map(
+            digest -> rehashed(masked(stage, Map.of(StageColumns.ERASED_DIGEST, digest))))
+        .orElse(stage);
+  }
+
+  /** Returns a stage without the values of erased keys. Its hashdiffs are not fit to be loaded. */
+  public Select<?> masked(Select<?> stage) {
+    return masked(stage, Map.of());
+  }
+
+  private Select<?> masked(Select<?> stage, Map<String, Field<?>> more) {
     Table<?> rows = stage.asTable("input");
-    for (Role role : roles.values().stream().flatMap(List::stream).distinct().toList()) {
-      Table<?> standing = new ErasureLog(vault).standing(role.hub().name()).asTable("e");
+    ErasureLog log = new ErasureLog(vault);
+    for (Role role : searched) {
+      boolean full = readInFull.contains(role);
+      String hub = role.hub().name();
       Field<?> hashKey = vault.hash().hex(Sql.column(StageColumns.hashKey(role)));
       rows =
           rows.leftJoin(
                   DSL.select(Sql.column(ErasureLog.HASH_KEY).as(match(role)))
-                      .from(standing)
+                      .select(
+                          full
+                              ? List.of(Sql.column(ErasureLog.PERSONAL).as(recorded(role)))
+                              : List.of())
+                      .from((full ? log.standingInFull(hub) : log.standing(hub)).asTable("e"))
                       .asTable("erased_" + role.name()))
               .on(match(role).eq(Sql.untyped(hashKey)));
     }
-    Map<String, Condition> flags = new LinkedHashMap<>();
-    roles.forEach(
-        (flag, held) ->
-            flags.put(flag, DSL.or(held.stream().map(role -> match(role).isNotNull()).toList())));
+    Map<String, Field<?>> values = new LinkedHashMap<>(columns.masked(namesOf(stage)));
+    values.putAll(more);
+    blanked(stage)
+        .forEach(
+            (hashdiff, payload) ->
+                values.put(stale(hashdiff), Sql.flag(columns.blanked(payload).orElseThrow())));
+    return with(stage, values, rows);
+  }
 
-    List<String> columns = stage.getSelect().stream().map(Field::getName).toList();
+  /** A table that is given NULL in place of a value must get the hashdiff of that. */
+  private Select<?> rehashed(Select<?> stage) {
     Map<String, Field<?>> values = new LinkedHashMap<>();
-    columns.forEach(column -> values.put(column, Sql.column(column)));
-    values.putAll(new PersonalColumns(source).masked(columns, flags));
-    // A batch that comes again after an erasure must still have the same fingerprint.
+    blanked(stage)
+        .forEach(
+            (hashdiff, payload) ->
+                values.put(
+                    hashdiff,
+                    Sql.when(
+                        Sql.isSet(Sql.column(stale(hashdiff))),
+                        vault.hash().hashdiff(payload),
+                        Sql.column(hashdiff))));
+    return values.isEmpty() ? stage : with(stage, values, stage.asTable("input"));
+  }
 
-    values.put(
-        StageColumns.ERASED_DIGEST,
-        Sql.when(DSL.or(flags.values()), vault.hash().hashdiff(digested)));
+  /** Returns the payload of each of a stage's hashdiffs that an erasure can change. */
+  private Map<String, List<Column>> blanked(Select<?> stage) {
+    Map<String, List<Column>> payloads = new LinkedHashMap<>();
+    source.links().forEach(link -> payloads.put(StageColumns.hashdiff(link), link.payload()));
+    source.satellites().forEach(each -> payloads.put(StageColumns.hashdiff(each), each.payload()));
+    payloads.keySet().retainAll(namesOf(stage));
+    payloads.values().removeIf(payload -> columns.blanked(payload).isEmpty());
+    return payloads;
+  }
+
+  /** Returns a stage with no flag set, for a vault that may not be deployed yet. */
+  Select<?> noneOf(Select<?> stage) {
+    Map<String, Field<?>> values = new LinkedHashMap<>();
+    flags().forEach(flag -> values.put(flag, Sql.number(0)));
+    return with(stage, values, stage.asTable("input"));
+  }
+
+  private static Select<?> with(Select<?> stage, Map<String, Field<?>> changed, Table<?> rows) {
+    Map<String, Field<?>> values = new LinkedHashMap<>();
+    namesOf(stage).forEach(column -> values.put(column, Sql.column(column)));
+    values.putAll(changed);
     List<Field<?>> fields = new ArrayList<>();
     values.forEach((name, value) -> fields.add(value.as(name)));
     return DSL.select(fields).from(rows);
   }
 
-  /** Returns a stage with no flag set, for a vault that may not be deployed yet. */
-  static Select<?> noneOf(Source source, Select<?> stage) {
-    List<Field<?>> fields = new ArrayList<>();
-    stage.getSelect().forEach(field -> fields.add(Sql.column(field.getName())));
-    PersonalColumns.flags(source).keySet().forEach(flag -> fields.add(Sql.number(0).as(flag)));
-    return DSL.select(fields).from(stage.asTable("input"));
+  private static List<String> namesOf(Select<?> stage) {
+    return stage.getSelect().stream().map(Field::getName).toList();
+  }
+
+  private static String stale(String hashdiff) {
+    return "_old" + hashdiff;
   }
 
   private static Field<Object> match(Role role) {
     return Sql.column("_match_" + role.name());
+  }
+
+  private static Field<Object> recorded(Role role) {
+    return Sql.column("_personal_" + role.name());
   }
 }

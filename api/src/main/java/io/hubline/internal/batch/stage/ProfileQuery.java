@@ -2,7 +2,6 @@ package io.hubline.internal.batch.stage;
 
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
-import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Parent;
@@ -106,8 +105,7 @@ final class ProfileQuery {
     Source source = stage.source();
     HashSql hash = stage.vault().hash();
     Field<?> digest = hash.hexHashdiff(columns);
-    return source.satellites().stream().anyMatch(Routing::canBeErased)
-            || source.hubs().stream().anyMatch(Hub::personal)
+    return new ErasedRows(stage.vault(), source).arePossible()
         ? Sql.coalesce(hash.hex(Stage.column(StageColumns.ERASED_DIGEST)), digest)
         : digest;
   }

@@ -34,8 +34,11 @@ public sealed interface Routing permits Stage {
   }
 
   /** Returns whether the stage has a flag for the rows that were erased from a satellite. */
-  static boolean canBeErased(Satellite satellite) {
-    return satellite.personal() && satellite.parent() != null;
+  default boolean canBeErased(Satellite satellite) {
+    if (satellite.personal() || vault().privacy().everPersonal().names().isEmpty()) {
+      return satellite.personal() && satellite.parent() != null;
+    }
+    return new ErasedRows(vault(), source()).flags().contains(StageColumns.erased(satellite));
   }
 
   /** Returns whether a rule or a bad value rejects a row, which then feeds no table. */

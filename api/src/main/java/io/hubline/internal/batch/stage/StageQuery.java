@@ -15,6 +15,7 @@ import io.hubline.internal.sql.hash.HashSql;
 import io.hubline.internal.vault.Vault;
 import io.hubline.spi.Verbatim;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -34,18 +35,21 @@ public final class StageQuery {
   private final Source source;
   private final HashSql hash;
   private final List<String> columns = new ArrayList<>();
+  private final Pins pins;
   private Table<?> rows;
 
   private StageQuery(Vault vault, Source source, Table<?> input, List<String> carried) {
     this.vault = vault;
     this.source = source;
     this.hash = vault.hash();
+    this.pins = new Pins(vault, source, input);
     this.rows = input.as("input");
     source.inputColumns().forEach(column -> columns.add(column.name()));
     if (source.rejectsBadValues()) {
       columns.addAll(List.of(RowRules.BAD_COLUMNS, RowRules.BAD_ROW));
     }
     columns.addAll(carried);
+    readPins();
     deriveColumns();
   }
 
@@ -55,7 +59,10 @@ public final class StageQuery {
     query.filter();
     query.treatKeys();
     return Ties.mark(
-        vault, source, RowRules.mark(vault, source, query.with(query.computed()), sets(source)));
+        vault,
+        source,
+        RowRules.mark(
+            vault, source, query.with(query.computed()), sets(source), query.pins::holds));
   }
 
   /**
@@ -77,6 +84,30 @@ public final class StageQuery {
         .where(Sql.flag(query.isWanted()).eq(Sql.number(0)));
   }
 
+  /** Gives the erased rows of a pending batch what they have kept of their input. */
+  private void readPins() {
+    if (pins.columns().isEmpty()) {
+      return;
+    }
+    columns.addAll(pins.columns());
+    Map<String, Field<?>> values = new HashMap<>();
+    List<String> read = source.inputColumns().stream().map(SourceColumn::name).toList();
+    source
+        .inputColumns()
+        .forEach(
+            column -> values.put(column.name(), pins.value(column, Sql.column(column.name()))));
+    values.put(
+        RowRules.BAD_COLUMNS,
+        pins.staged(RowRules.BAD_COLUMNS, read, Sql.column(RowRules.BAD_COLUMNS)));
+    rows =
+        DSL.select(
+                columns.stream()
+                    .map(name -> values.getOrDefault(name, Sql.column(name)).as(name))
+                    .toList())
+            .from(rows)
+            .asTable("input");
+  }
+
   private void filter() {
     if (source.where() != null) {
       rows = DSL.select(Sql.columns(columns)).from(rows).where(isWanted()).asTable("input");
@@ -85,8 +116,7 @@ public final class StageQuery {
 
   /** A row with a bad value is kept for the rejects, as the filter cannot judge it. */
   private Condition isWanted() {
-    String text = vault.userSql(Objects.requireNonNull(source.where()));
-    Condition wanted = DSL.condition("{0}", Verbatim.field(Sql.parenthesised(text)));
+    Condition wanted = pins.holds(Objects.requireNonNull(source.where()));
     return source.rejectsBadValues()
         ? wanted.or(Sql.column(RowRules.BAD_COLUMNS).isNotNull())
         : wanted;
@@ -119,7 +149,7 @@ public final class StageQuery {
           add(layer);
           layer.clear();
         }
-        layer.put(column.name(), derive(text, column.type()));
+        layer.put(column.name(), pins.value(column, derive(text, column.type())));
       }
     }
     if (!layer.isEmpty()) {
@@ -201,10 +231,14 @@ public final class StageQuery {
   private Map<String, Field<?>> computed() {
     Map<String, Field<?>> hashes = new LinkedHashMap<>();
     for (Role role : source.keys().keySet()) {
-      hashes.put(StageColumns.hashKey(role), hash.key(parts(role), isPresent(role)));
+      String name = StageColumns.hashKey(role);
+      hashes.put(
+          name,
+          pins.staged(name, columnsOf(List.of(role)), hash.key(parts(role), isPresent(role))));
     }
     for (Link link : source.links()) {
-      hashes.put(StageColumns.hashKey(link), linkKey(link));
+      String name = StageColumns.hashKey(link);
+      hashes.put(name, pins.staged(name, columnsOf(link.roles()), linkKey(link)));
       if (!link.payload().isEmpty()) {
         hashes.put(StageColumns.hashdiff(link), hash.hashdiff(link.payload()));
       }
@@ -220,6 +254,12 @@ public final class StageQuery {
       hashes.put(StageColumns.SEQUENCE, SequenceBytes.of(vault.sql(), source));
     }
     return hashes;
+  }
+
+  private List<String> columnsOf(List<Role> roles) {
+    return roles.stream()
+        .flatMap(role -> source.keys().getOrDefault(role, List.of()).stream())
+        .toList();
   }
 
   private Field<?> linkKey(Link link) {

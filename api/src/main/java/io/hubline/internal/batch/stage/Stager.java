@@ -58,8 +58,8 @@ public final class Stager {
       Table<?> stage =
           scratch.keep(
               session,
-              ErasedRows.hide(
-                  vault, source, StageQuery.of(vault, source, input.table()), digested));
+              new ErasedRows(vault, source)
+                  .hide(StageQuery.of(vault, source, input.table()), digested));
       warnings.addAll(
           DeleteEvents.warnings(input, feed.origin(), source, stage, vault.sql(), session));
       Measures measures = new Measures(vault.sql());
@@ -87,7 +87,7 @@ public final class Stager {
     return new Stage(
         vault,
         source,
-        ErasedRows.noneOf(source, StageQuery.of(vault, source, input)).asTable("stage"),
+        new ErasedRows(vault, source).noneOf(StageQuery.of(vault, source, input)).asTable("stage"),
         appliedAt,
         0);
   }

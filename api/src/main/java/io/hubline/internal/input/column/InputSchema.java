@@ -19,6 +19,12 @@ public record InputSchema(
     List<InputColumn> columns, boolean flagsBadValues, boolean hasDeleteEvents)
     implements Serializable {
 
+  /**
+   * Starts the name of each column that Hubline has added to a table, and that is passed on as it
+   * is.
+   */
+  public static final String CARRIED = "hubline_erased";
+
   public InputSchema(List<InputColumn> columns) {
     this(columns, false, false);
   }

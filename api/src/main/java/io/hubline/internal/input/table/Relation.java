@@ -42,7 +42,8 @@ public final class Relation {
 
   /** Converts the columns. The rows are read only if a conversion can fail. */
   public Typed typed(String origin) {
-    List<ColumnInfo> given = describe(List.of(DSL.asterisk()));
+    List<ColumnInfo> all = describe(List.of(DSL.asterisk()));
+    List<ColumnInfo> given = all.stream().filter(column -> !isCarried(column)).toList();
     Headers headers =
         new Headers(schema.columns(), given.stream().map(ColumnInfo::name).toList(), kind);
     headers.requireAll("");
@@ -65,6 +66,9 @@ public final class Relation {
     } else {
       columns.forEach(column -> selected.add(column.value(sql).as(column.column().name())));
     }
+    all.stream()
+        .filter(this::isCarried)
+        .forEach(column -> selected.add(Sql.column(ALIAS, column.name()).as(column.name())));
     return new Typed(
         DSL.select(selected).from(table).asTable("typed"),
         Sql.all(
@@ -112,6 +116,12 @@ public final class Relation {
       throw new BadInput(Headers.missing(List.of(column), List.of()));
     }
     return new Alternatives(column, parts);
+  }
+
+  private boolean isCarried(ColumnInfo column) {
+    return kind == Headers.Kind.TABLE
+        && column.name().startsWith(InputSchema.CARRIED)
+        && schema.columns().stream().noneMatch(declared -> declared.name().equals(column.name()));
   }
 
   private List<ColumnInfo> describe(List<SelectFieldOrAsterisk> fields) {

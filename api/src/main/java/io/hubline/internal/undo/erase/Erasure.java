@@ -1,15 +1,15 @@
 package io.hubline.internal.undo.erase;
 
 import io.hubline.EngineException;
+import io.hubline.HashAlgorithm;
 import io.hubline.RefusedException;
 import io.hubline.RemovalReport;
 import io.hubline.internal.batch.kept.KeptBatches;
+import io.hubline.internal.batch.kept.KeptTable;
 import io.hubline.internal.batch.stage.Scratch;
-import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.DrainOrder;
 import io.hubline.internal.model.Hub;
-import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
+import io.hubline.internal.model.Names;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.Services;
@@ -17,18 +17,35 @@ import io.hubline.internal.undo.DeployedVault;
 import io.hubline.internal.undo.Removed;
 import io.hubline.internal.undo.SourceLeases;
 import io.hubline.internal.undo.UndoRequest;
+import io.hubline.internal.vault.DeclaredModel;
+import io.hubline.internal.vault.Manifest;
+import io.hubline.internal.vault.PersonalData;
+import io.hubline.internal.vault.Privacy;
+import io.hubline.internal.vault.RecordedSource;
+import io.hubline.internal.vault.StoredTargets;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.ErasureLog;
+import io.hubline.internal.vault.journal.KeptLog;
+import io.hubline.internal.vault.journal.OlderFormat;
+import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.internal.vault.refresh.Loss;
 import io.hubline.internal.vault.refresh.Refresher;
+import io.hubline.spi.Locks;
+import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
+import io.hubline.spi.TableName;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -36,43 +53,49 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Erases one key from a vault and from its environments, or lifts that erasure. Each vault's
- * journal bars the key before anything is removed there, and the base's says last that the erasure
- * is whole. Every step can be repeated, so running it again finishes it.
+ * Erases one key from a vault and from its environments, or lifts that erasure. It goes by what
+ * those vaults have recorded. Each one's journal bars the key before anything is removed there, and
+ * the base's says last that the erasure is whole. Every step can be repeated, so running it again
+ * finishes it.
  */
 public final class Erasure {
   private final DeployedVault deployed;
   private final Services services;
   private final Person person;
   private final UndoRequest request;
-  private final Set<String> declared = new HashSet<>();
   private final Removed report = new Removed();
 
-  /**
-   * Prepares either.
-   *
-   * @param hashKey that of the parts
-   */
+  /** A vault, and what is personal in it for the key. */
+  private record Site(Vault vault, PersonalData covered, PersonalTables tables) {}
+
+  private interface Work {
+    void run(Vault base, SourceLeases leases);
+  }
+
+  /** Prepares either, for a hub that the vault has or once had. */
   public Erasure(
       DeployedVault deployed,
-      Hub hub,
+      String hub,
       List<? extends @Nullable Object> parts,
-      byte[] hashKey,
-      UndoRequest request) {
+      UndoRequest request,
+      KeyHasher hasher) {
     this.deployed = deployed;
     this.services = deployed.services();
-    this.person = Person.of(hub, parts, hashKey);
     this.request = request;
+    Manifest stored = deployed.manifest("erase a key");
+    Map<String, Hub> hubs = new LinkedHashMap<>(deployed.model().model().hubs());
+    hubs.putAll(new StoredTargets(stored.tables()).hubs());
+    Hub found = Names.find("hub", hub, hubs);
+    byte[] hashKey = hasher.hash(stored.hash(), found, parts);
     if (Arrays.equals(hashKey, new byte[hashKey.length])) {
-      throw new RefusedException("Cannot erase from hub " + hub.name() + ": the key is blank");
+      throw new RefusedException("Cannot erase from hub " + hub + ": the key is blank");
     }
-    Definition model = deployed.model().model();
-    model.satellites().stream()
-        .filter(Satellite::personal)
-        .forEach(each -> declared.add(each.table()));
-    if (hub.personal()) {
-      declared.add(hub.table());
-    }
+    this.person = Person.of(found, parts, hashKey);
+  }
+
+  /** Computes a hub's hash key. */
+  public interface KeyHasher {
+    byte[] hash(HashAlgorithm algorithm, Hub hub, List<? extends @Nullable Object> parts);
   }
 
   public RemovalReport erase() {
@@ -83,146 +106,262 @@ public final class Erasure {
     return exclusively("lift the erasure of " + person, this::lift);
   }
 
-  private RemovalReport exclusively(String action, DeployedVault.Work<RemovalReport> work) {
+  /** Works while no source that loads the hub is running. A dry run takes no lock. */
+  private RemovalReport exclusively(String action, Work work) {
     try {
-      return deployed.exclusively(action, request.dryRun(), List.of(person.hub()), List.of(), work);
+      while (true) {
+        Revisions.Revision revision = deployed.deployer().forErasure(action, request.dryRun());
+        Vault base = revision.manifest().describe(deployed.model());
+        List<String> sources = request.dryRun() ? List.of() : sourcesOf(base);
+        try (SourceLeases leases = SourceLeases.take(services, base, sources)) {
+          if (call(session -> deployed.deployer().isLatest(session, revision))) {
+            work.run(base, leases);
+            return report;
+          }
+        }
+      }
     } catch (EngineException e) {
       throw new EngineException(
           "Could not " + action + ", and running that again finishes it. " + e.getMessage(), e);
     }
   }
 
-  private PersonalTables tablesOf(Vault vault) {
-    return new PersonalTables(vault, person, declared);
+  /** A source that no longer loads the hub may have done so, which its kept batches show. */
+  private List<String> sourcesOf(Vault vault) {
+    Set<String> sources = new TreeSet<>();
+    vault
+        .privacy()
+        .sources()
+        .forEach(
+            (name, source) -> {
+              if (source.retired() || source.hasKeyOf(person.hub())) {
+                sources.add(name);
+              }
+            });
+    KeptTable.of(call(session -> new KeptLog(vault).all(session))).values().stream()
+        .map(KeptTable::source)
+        .filter(source -> source.keys().keySet().stream().anyMatch(person::isOf))
+        .forEach(source -> sources.add(source.name()));
+    return List.copyOf(sources);
   }
 
-  private RemovalReport erase(Vault base, SourceLeases leases) {
-    List<Vault> vaults = Sql.all(List.of(base), deployed.dependents().vaults());
-    if (vaults.stream().allMatch(vault -> tablesOf(vault).names().isEmpty())) {
+  private <T> T call(Function<Session, T> work) {
+    return services.runner().withSession(work);
+  }
+
+  /** What an earlier erasure of the key recorded stays personal, until that is lifted. */
+  private Site site(Vault vault, PersonalData inherited) {
+    PersonalData covered =
+        call(session -> standing(session, vault)).stream()
+            .map(ErasureLog.KeyEvent::personal)
+            .reduce(new Coverage(vault, person.hub()).personal(inherited), PersonalData::with);
+    return new Site(vault, covered, new PersonalTables(vault, person, covered));
+  }
+
+  /** An environment of an older format does not say what is in its model, so the base's counts. */
+  private Site environment(Vault vault, Site base) {
+    Privacy own = vault.privacy();
+    boolean unknown = own.sources().values().stream().allMatch(RecordedSource::retired);
+    return site(
+        vault.withPrivacy((unknown ? own.after(base.vault().privacy()) : own).with(base.covered())),
+        base.covered());
+  }
+
+  private void erase(Vault vault, SourceLeases leases) {
+    Site base = site(vault, PersonalData.NONE);
+    List<Site> sites = new ArrayList<>(List.of(base));
+    deployed.dependents().vaults().forEach(each -> sites.add(environment(each, base)));
+    if (sites.stream().allMatch(site -> site.covered().names().isEmpty())) {
       throw new RefusedException(
           "Cannot erase %s: nothing of that hub is personal. Set personal: true on its satellites, or on the hub"
               .formatted(person));
     }
+    Set<TableName> stores = new LinkedHashSet<>();
     long traces = 0;
-    for (Vault vault : vaults) {
-      traces += services.runner().call("erase", session -> count(session, vault, base));
+    for (Site site : sites) {
+      traces += services.runner().call("erase", session -> count(session, site, base, stores));
     }
     if (traces == 0) {
       throw new RefusedException(
           "Cannot erase %s: vault %s has no such key. Give its parts in this order: %s"
-              .formatted(person, base.schema(), String.join(", ", person.hub().key())));
+              .formatted(person, vault.schema(), String.join(", ", person.hub().key())));
     }
     deployed.dependents().notes().forEach(report::note);
-    noteLandingTables();
-    report.note(services.engine().upkeep().remainsAfterErasure(base.schema()));
+    noteWhatStays(base);
     if (!request.dryRun()) {
       deployed.step("start", session -> record(session, base, ErasureLog.Progress.STARTED));
-      deployed.dependents().unshare(this::changedTables);
+      Function<Vault, Collection<String>> changed =
+          each -> environment(each, base).tables().names();
+      deployed.dependents().unshare(changed);
       // In an environment, that has given it a copy of the rows that it shared with its base.
-      remove(deployed.manifest("erase " + person).describe(deployed.model()), leases);
-      for (Vault environment : deployed.dependents().unshare(this::changedTables)) {
-        inEnvironment(environment, this::eraseFrom);
+      stores.addAll(remove(reread(base), leases));
+      for (Vault each : deployed.dependents().unshare(changed)) {
+        remember(each, base.covered());
+        inEnvironment(each, base, (site, held) -> stores.addAll(eraseFrom(site, held)));
       }
       deployed.step("record", session -> record(session, base, ErasureLog.Progress.ERASED));
     }
-    return report;
+    services.engine().upkeep().remainsAfterErasure(List.copyOf(stores)).forEach(report::note);
   }
 
-  private List<String> changedTables(Vault vault) {
-    return tablesOf(vault).names();
+  private Site reread(Site base) {
+    Vault vault = deployed.manifest("erase " + person).describe(deployed.model());
+    return new Site(vault, base.covered(), new PersonalTables(vault, person, base.covered()));
   }
 
   /** Adds a vault's counts to the report, and returns a number that is zero if it lacks the key. */
-  private long count(Session session, Vault vault, Vault base) {
-    Measures measures = new Measures(vault.sql());
-    LongSupplier known = tablesOf(vault).known(measures);
-    List<Scrub> scrubs = scrubs(session, vault, measures);
+  private long count(Session session, Site site, Site base, Set<TableName> stores) {
+    Measures measures = new Measures(site.vault().sql());
+    LongSupplier known = site.tables().known(measures);
+    List<Scrub> own = scrubs(session, site, measures);
+    List<Scrub> all = Sql.all(own, site.tables().samples(measures).stream().toList());
     measures.take(session);
-    String schema = vault.schema().equals(base.schema()) ? "" : vault.schema().name() + ".";
-    scrubs.forEach(scrub -> report.add(schema + scrub.table(), scrub.rows().getAsLong()));
+    SchemaName schema = site.vault().schema();
+    String prefix = schema.equals(base.vault().schema()) ? "" : schema.name() + ".";
+    for (Scrub scrub : all) {
+      report.add(prefix + scrub.table(), scrub.rows().getAsLong());
+      stores.addAll(scrub.stores());
+    }
     return known.getAsLong()
-        + scrubs.stream().mapToLong(scrub -> scrub.rows().getAsLong()).sum()
-        + progress(session, vault).stream().count();
+        + own.stream().mapToLong(scrub -> scrub.rows().getAsLong()).sum()
+        + latest(session, site.vault()).stream().count();
   }
 
   /** Kept batches come first, so that no retraction can replay what was already removed. */
-  private List<Scrub> scrubs(Session session, Vault vault, Measures measures) {
-    PersonalTables tables = tablesOf(vault);
-    Collection<Source> sources = deployed.model().model().sources().values();
-    return Sql.all(
-        new InputCopies(session, services.engine().catalog(), vault, person, tables, sources)
-            .scrubs(measures),
-        tables.scrubs(measures),
-        List.of(tables.samples(measures)));
+  private List<Scrub> scrubs(Session session, Site site, Measures measures) {
+    return Sql.all(copies(session, site).scrubs(measures), site.tables().scrubs(measures));
   }
 
-  private void noteLandingTables() {
-    for (Source source : deployed.model().model().sources().values()) {
-      if (source.table() != null && source.hubs().contains(person.hub())) {
-        report.note("The landing table " + source.table() + " is not changed.");
-      }
-    }
-    Definition model = deployed.model().model();
+  private InputCopies copies(Session session, Site site) {
+    return new InputCopies(session, services.engine(), site.vault(), person, site.covered());
+  }
+
+  private void noteWhatStays(Site base) {
+    base.vault().privacy().sources().values().stream()
+        .filter(source -> source.hasKeyOf(person.hub()))
+        .flatMap(source -> Stream.ofNullable(source.table()))
+        .distinct()
+        .forEach(table -> report.note("The landing table " + table + " is not changed."));
     for (String reader :
-        new DrainOrder(model).readers(Set.copyOf(changedTables(deployed.model())))) {
+        new DrainOrder(deployed.model().model()).readers(Set.copyOf(base.tables().names()))) {
       report.note(
           "Source " + reader + " reads these tables. Only its personal tables lose the key.");
     }
-  }
-
-  private void inEnvironment(Vault environment, BiConsumer<Vault, SourceLeases> work) {
-    Set<String> sources = new HashSet<>(deployed.model().model().sources().keySet());
-    environment.tables().values().stream()
-        .flatMap(table -> Stream.ofNullable(table.traits().get(TableShape.SOURCE)))
-        .forEach(sources::add);
-    try (SourceLeases leases = SourceLeases.take(services, environment, sources)) {
-      work.accept(
-          services.runner().call("erase", session -> ErasureLog.ensure(session, environment)),
-          leases);
+    for (String table : new Coverage(base.vault(), person.hub()).outOfReach(base.covered())) {
+      report.note(
+          "%s has left the model with a personal column, but has no key of %s. Erase the keys of its own hub too."
+              .formatted(table, person.hub().name()));
+    }
+    if (base.vault().tables().containsKey(person.hub().table())) {
+      deployed.model().privacy().everPersonal().names().stream()
+          .filter(table -> base.vault().tables().containsKey(table))
+          .filter(table -> !base.vault().shape(table).traits().containsKey(TableShape.PERSONAL))
+          .filter(table -> !base.covered().has(table))
+          .forEach(
+              table ->
+                  report.note(
+                      table
+                          + " is personal in this model but not in the deployed one, so it is not changed."));
     }
   }
 
-  private void eraseFrom(Vault environment, SourceLeases leases) {
-    deployed.step("start", session -> record(session, environment, ErasureLog.Progress.STARTED));
-    remove(environment, leases);
-    deployed.step("record", session -> record(session, environment, ErasureLog.Progress.ERASED));
+  /** Has an environment's loads look for what its base erased, whatever its own model says. */
+  private void remember(Vault environment, PersonalData covered) {
+    try (Locks.Lease lease = services.lock(environment.schema(), "deploy")) {
+      deployed.step(
+          "start",
+          session -> {
+            Revisions.Revision revision = revisionOf(session, environment);
+            Manifest before = revision.manifest();
+            Manifest after = before.withPrivacy(before.privacy().with(covered));
+            if (!after.equals(before)) {
+              lease.verify();
+              session.execute(
+                  Revisions.insert(
+                      environment,
+                      new Revisions.Revision(revision.number() + 1, after),
+                      services.now()));
+            }
+          });
+    }
   }
 
-  private void remove(Vault vault, SourceLeases leases) {
-    PersonalTables tables = tablesOf(vault);
+  private void inEnvironment(Vault vault, Site base, BiConsumer<Site, SourceLeases> work) {
+    Set<String> sources = new HashSet<>(vault.privacy().sources().keySet());
+    try (SourceLeases leases = SourceLeases.take(services, vault, sources)) {
+      Vault prepared =
+          services.runner().call("erase", session -> OlderFormat.prepareErasure(session, vault));
+      work.accept(environment(prepared, base), leases);
+    }
+  }
+
+  private List<TableName> eraseFrom(Site environment, SourceLeases leases) {
+    deployed.step("start", session -> record(session, environment, ErasureLog.Progress.STARTED));
+    List<TableName> stores = remove(environment, leases);
+    deployed.step("record", session -> record(session, environment, ErasureLog.Progress.ERASED));
+    return stores;
+  }
+
+  /** Returns the tables that may have held the values. */
+  private List<TableName> remove(Site site, SourceLeases leases) {
+    Vault vault = site.vault();
+    PersonalTables tables = site.tables();
+    List<TableName> stores = new ArrayList<>();
     deployed.step(
         "erase from " + vault.schema(),
         session -> {
           dropLeftovers(session, vault, leases);
           Measures measures = new Measures(vault.sql());
-          List<Scrub> scrubs = scrubs(session, vault, measures);
+          List<Scrub> scrubs =
+              Sql.all(scrubs(session, site, measures), tables.samples(measures).stream().toList());
           measures.take(session);
-          scrubs.stream()
-              .filter(scrub -> scrub.rows().getAsLong() > 0)
-              .flatMap(scrub -> scrub.statements().stream())
-              .forEach(statement -> leases.execute(session, statement));
+          for (Scrub scrub : scrubs) {
+            if (scrub.rows().getAsLong() > 0) {
+              scrub.work().accept(writer(session, vault, leases));
+            }
+            stores.addAll(scrub.stores());
+          }
+          stores.forEach(store -> services.engine().upkeep().afterErasure(session, store));
           deployed.restartStreams(session, vault, tables.names());
         });
-    // An environment's own model is not known here. Its tables that match the caller's are
-    // repaired.
-    Definition model = deployed.model().model();
-    Refresher.repair(
-        services,
-        new Vault(model, vault.tables(), vault.sql(), vault.algorithm(), vault.layout()),
-        new Loss(Set.copyOf(tables.names()), parent -> tables.keys(parent.table())));
+    Loss loss = new Loss(Set.copyOf(tables.names()), parent -> tables.keys(parent.table()));
+    DeclaredModel declared = call(session -> revisionOf(session, vault)).manifest().declared();
+    if (declared != null) {
+      Refresher.repairRecorded(services, vault, declared, loss);
+    } else {
+      // An older format did not record its model. The tables that match the caller's are repaired.
+      Refresher.repair(
+          services,
+          new Vault(
+              deployed.model().model(),
+              vault.tables(),
+              vault.sql(),
+              vault.algorithm(),
+              vault.layout(),
+              vault.privacy()),
+          loss);
+    }
+    return stores;
+  }
+
+  private Revisions.Revision revisionOf(Session session, Vault vault) {
+    return Revisions.latest(session, services.engine().catalog(), vault).orElseThrow();
+  }
+
+  private Writer writer(Session session, Vault vault, SourceLeases leases) {
+    return new Writer(session, services.engine().workspace(), vault, person, leases);
   }
 
   /** A load that died can leave work tables, and kept rows that the journal does not know. */
   private void dropLeftovers(Session session, Vault vault, SourceLeases leases) {
-    for (String source : leases.sources()) {
-      services.engine().workspace().sweep(session, vault.schema(), Scratch.prefixOf(source));
-    }
+    Stream.concat(leases.sources().stream().map(Scratch::prefixOf), Stream.of(person.workPrefix()))
+        .forEach(prefix -> services.engine().workspace().sweep(session, vault.schema(), prefix));
     KeptBatches.dropUnrecorded(session, services.engine().catalog(), vault, leases.sources());
   }
 
-  private RemovalReport lift(Vault base, SourceLeases leases) {
+  private void lift(Vault vault, SourceLeases leases) {
     ErasureLog.Progress progress =
-        services.runner().call("lift", session -> progress(session, base)).orElse(null);
+        call(session -> latest(session, vault)).map(ErasureLog.KeyEvent::progress).orElse(null);
     if (progress == null || progress == ErasureLog.Progress.STARTED) {
       throw new RefusedException(
           "Cannot lift the erasure of %s: %s"
@@ -232,45 +371,54 @@ public final class Erasure {
                       ? "it has not been erased"
                       : "that erasure was interrupted. Run it again first"));
     }
+    Site base = site(vault, PersonalData.NONE);
+    List<Site> sites = new ArrayList<>(List.of(base));
+    deployed.dependents().vaults().forEach(each -> sites.add(environment(each, base)));
+    for (Site site : sites) {
+      deployed.step(
+          "lift",
+          session -> copies(session, site).pending().forEach(PendingStage::requireNoErasedRow));
+    }
     report.note("Later rows of the key enter personal tables again. Erased values do not return.");
     if (!request.dryRun()) {
       String hub = person.hub().table();
       Function<Vault, Collection<String>> changed =
-          vault -> tablesOf(vault).contains(hub) ? List.of(hub) : List.of();
-      for (Vault environment : deployed.dependents().unshare(changed)) {
-        inEnvironment(environment, this::liftIn);
+          each -> environment(each, base).covered().has(hub) ? List.of(hub) : List.of();
+      for (Vault each : deployed.dependents().unshare(changed)) {
+        inEnvironment(each, base, this::liftIn);
       }
-      liftIn(deployed.manifest("lift an erasure").describe(deployed.model()), leases);
+      liftIn(reread(base), leases);
     }
-    return report;
   }
 
-  private void liftIn(Vault vault, SourceLeases leases) {
+  private void liftIn(Site site, SourceLeases leases) {
     deployed.step(
-        "lift in " + vault.schema(),
+        "lift in " + site.vault().schema(),
         session -> {
-          if (progress(session, vault).orElse(ErasureLog.Progress.LIFTED)
-              != ErasureLog.Progress.LIFTED) {
-            tablesOf(vault).restoreKey().forEach(statement -> leases.execute(session, statement));
-            record(session, vault, ErasureLog.Progress.LIFTED);
+          if (standing(session, site.vault()).isPresent()) {
+            site.tables().restoreKey(writer(session, site.vault(), leases));
+            record(session, site, ErasureLog.Progress.LIFTED);
           }
         });
   }
 
-  private Optional<ErasureLog.Progress> progress(Session session, Vault vault) {
-    return new ErasureLog(vault)
-        .of(session, person.hub().name(), person.hashKey())
-        .map(ErasureLog.KeyEvent::progress);
+  private Optional<ErasureLog.KeyEvent> latest(Session session, Vault vault) {
+    return new ErasureLog(vault).of(session, person.hub().name(), person.hashKey());
   }
 
-  private void record(Session session, Vault vault, ErasureLog.Progress progress) {
-    new ErasureLog(vault)
+  private Optional<ErasureLog.KeyEvent> standing(Session session, Vault vault) {
+    return latest(session, vault).filter(key -> key.progress() != ErasureLog.Progress.LIFTED);
+  }
+
+  private void record(Session session, Site site, ErasureLog.Progress progress) {
+    new ErasureLog(site.vault())
         .record(
             session,
             person.hub().name(),
             person.hashKey(),
             progress,
             services.now(),
-            request.reason());
+            request.reason(),
+            site.covered());
   }
 }

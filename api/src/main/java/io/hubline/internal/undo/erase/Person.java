@@ -1,41 +1,38 @@
 package io.hubline.internal.undo.erase;
 
+import io.hubline.internal.batch.stage.Scratch;
+import io.hubline.internal.batch.stage.StageColumns;
 import io.hubline.internal.model.Hub;
+import io.hubline.internal.model.Role;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.hash.HashInput;
 import io.hubline.internal.vault.Vault;
+import io.hubline.spi.TableName;
 import io.hubline.spi.Verbatim;
-import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jooq.Condition;
-import org.jooq.Field;
-import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key that is erased.
+ * The key that is erased. Only its hash key may appear in a statement, as engines log those.
  *
  * @param parts as the hub stores them, but empty for a missing one
  * @param hashKey in lower-case hex
  */
 record Person(Hub hub, List<String> parts, String hashKey) {
-  private static final Pattern PLAIN = Pattern.compile("[A-Za-z0-9]+");
-
   static Person of(Hub hub, List<? extends @Nullable Object> given, byte[] hashKey) {
     return new Person(hub, treated(hub, given), HexFormat.of().formatHex(hashKey));
   }
 
-  private static List<String> treated(Hub hub, List<? extends @Nullable Object> values) {
+  static List<String> treated(Hub hub, List<? extends @Nullable Object> values) {
     return values.stream().map(value -> HashInput.keyPart(value, hub.caseSensitive())).toList();
   }
 
-  /** Returns whether values, one for each part, are this key in any spelling. */
-  boolean is(List<? extends @Nullable Object> values) {
-    return treated(hub, values).equals(parts);
+  boolean isOf(Role role) {
+    return role.hub().name().equals(hub.name());
   }
 
   /** Returns whether each of the key's parts is among some values. */
@@ -51,17 +48,22 @@ record Person(Hub hub, List<String> parts, String hashKey) {
   }
 
   /**
-   * Returns a cheap test that holds for every JSON text which has the key. It looks for the longest
-   * run of letters and digits, since JSON may escape any other character.
+   * Returns whether a staged row has this key in a role, or nothing if the role is another hub's.
    */
-  Condition mayBeIn(Sql sql, Field<?> json) {
-    String run =
-        parts.stream()
-            .flatMap(part -> PLAIN.matcher(part).results().map(MatchResult::group))
-            .max(Comparator.comparingInt(String::length))
-            .orElse("");
-    return DSL.condition(
-        "upper({0}) like {1}", json, sql.literal("%" + run.toUpperCase(Locale.ROOT) + "%"));
+  Optional<Condition> isStagedAs(Vault vault, Role role) {
+    return isOf(role) ? Optional.of(isIn(vault, StageColumns.hashKey(role))) : Optional.empty();
+  }
+
+  /** Returns how the names of the erasure's work tables start. No source has such a name. */
+  String workPrefix() {
+    return Scratch.prefixOf(hub.name() + " " + hashKey);
+  }
+
+  /** Returns a new name for a work table. Running the erasure again sweeps it away. */
+  TableName workTable(Vault vault) {
+    return vault
+        .schema()
+        .table(workPrefix() + Long.toHexString(ThreadLocalRandom.current().nextLong()));
   }
 
   @Override

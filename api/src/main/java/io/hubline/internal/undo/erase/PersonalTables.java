@@ -1,24 +1,26 @@
 package io.hubline.internal.undo.erase;
 
 import io.hubline.ColumnType;
+import io.hubline.internal.model.Column;
+import io.hubline.internal.model.Link;
 import io.hubline.internal.model.TableNaming;
 import io.hubline.internal.sql.Edits;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Overlays;
+import io.hubline.internal.vault.PersonalData;
 import io.hubline.internal.vault.Positions;
 import io.hubline.internal.vault.StoredColumn;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.JournalTable;
+import io.hubline.spi.TableName;
 import io.hubline.spi.TableSpec;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jooq.Condition;
@@ -26,31 +28,28 @@ import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.Select;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
-/** The hub, satellites and seen tables of one vault that hold a person's values. */
+/** The hub, links, satellites and seen tables of one vault that hold a person's values. */
 final class PersonalTables {
   private final Vault vault;
   private final Person person;
   private final String hub;
-  private final Set<String> personal;
+  private final List<String> personal;
+  private final Map<Link, List<Column>> links;
 
-  /**
-   * Looks at a vault as its manifest describes it.
-   *
-   * @param declared the tables that the caller's model calls personal
-   */
-  PersonalTables(Vault vault, Person person, Set<String> declared) {
+  /** Looks at a vault as its manifest describes it. */
+  PersonalTables(Vault vault, Person person, PersonalData covered) {
     this.vault = vault;
     this.person = person;
     this.hub = person.hub().table();
-    this.personal = new LinkedHashSet<>();
-    for (TableShape table : vault.tables().values()) {
-      boolean marked =
-          declared.contains(table.name()) || table.traits().containsKey(TableShape.PERSONAL);
-      if (marked && (table.name().equals(hub) || describesPerson(table))) {
-        personal.add(table.name());
-      }
-    }
+    this.personal =
+        vault.tables().values().stream()
+            .filter(table -> covered.has(table.name()))
+            .filter(table -> table.name().equals(hub) || describesPerson(table))
+            .map(TableShape::name)
+            .toList();
+    this.links = new Coverage(vault, person.hub()).retiredLinks(covered);
   }
 
   private boolean describesPerson(TableShape table) {
@@ -60,17 +59,18 @@ final class PersonalTables {
                 parent -> parent.equals(hub) || vault.shape(parent).parents().containsValue(hub));
   }
 
-  /** Returns whether a hub or satellite is personal, and can hold the key. */
-  boolean contains(String table) {
-    return personal.contains(table);
-  }
-
   /** Returns the tables that lose rows or values, each seen table before its satellite. */
   List<String> names() {
+    return Sql.all(own(), links.keySet().stream().map(Link::table).toList());
+  }
+
+  private List<String> own() {
     List<String> names = new ArrayList<>();
     for (String table : personal) {
       names.addAll(table.equals(hub) ? List.of(hub) : List.of(TableNaming.SEEN.of(table), table));
     }
+    // Format 1 has no seen table for a satellite that left the model before the upgrade.
+    names.retainAll(vault.tables().keySet());
     return names;
   }
 
@@ -99,61 +99,66 @@ final class PersonalTables {
   }
 
   List<Scrub> scrubs(Measures measures) {
-    return names().stream()
-        .map(table -> table.equals(hub) ? hideKey(measures) : deleteRows(measures, table))
-        .toList();
-  }
-
-  private Scrub hideKey(Measures measures) {
-    Condition shown =
-        holdsKey(vault.shape(hub))
-            .and(
-                DSL.or(
-                    person.hub().key().stream()
-                        .map(part -> Sql.column(part).isNotNull())
-                        .toList()));
-    return new Scrub(
-        hub,
-        measures.count(vault.read(hub), shown),
-        setParts(Collections.nCopies(person.parts().size(), ""), shown));
-  }
-
-  /** Returns the statements that give the hub its business key back, if it has lost it. */
-  List<String> restoreKey() {
-    if (!vault.tables().containsKey(hub)) {
-      return List.of();
+    List<Scrub> scrubs = new ArrayList<>();
+    List<Column> key =
+        person.hub().key().stream().map(part -> new Column(part, ColumnType.TEXT)).toList();
+    for (String table : own()) {
+      scrubs.add(table.equals(hub) ? blank(measures, hub, key) : deleteRows(measures, table));
     }
-    Condition hidden =
-        DSL.and(person.hub().key().stream().map(part -> Sql.column(part).isNull()).toList());
-    return setParts(person.parts(), holdsKey(vault.shape(hub)).and(hidden));
+    links.forEach((link, payload) -> scrubs.add(blank(measures, link.table(), payload)));
+    return scrubs;
   }
 
-  private List<String> setParts(List<String> parts, Condition where) {
+  private Scrub blank(Measures measures, String table, List<Column> columns) {
     Map<String, Field<?>> values = new HashMap<>();
-    for (int index = 0; index < parts.size(); index++) {
-      String part = parts.get(index);
-      values.put(
-          person.hub().key().get(index),
-          vault.sql().literal(part.isEmpty() ? null : part, ColumnType.TEXT));
+    columns.forEach(column -> values.put(column.name(), vault.sql().literal(null, column.type())));
+    Condition shown =
+        holdsKey(vault.shape(table))
+            .and(
+                DSL.or(columns.stream().map(each -> Sql.column(each.name()).isNotNull()).toList()));
+    return scrub(
+        table, measures.count(vault.read(table), shown), edits -> edits.update(values, shown));
+  }
+
+  /** Gives the hub its business key back, if it has lost it. */
+  void restoreKey(Writer writer) {
+    if (!personal.contains(hub)) {
+      return;
     }
-    return inEachStore(hub, edits -> edits.update(values, where));
+    List<String> columns = new ArrayList<>();
+    List<@Nullable String> parts = new ArrayList<>();
+    Map<String, Field<?>> values = new HashMap<>();
+    List<Condition> hidden = new ArrayList<>(List.of(holdsKey(vault.shape(hub))));
+    for (String name : person.hub().key()) {
+      String part = person.parts().get(parts.size());
+      String column = "_part" + parts.size();
+      columns.add(column);
+      parts.add(part.isEmpty() ? null : part);
+      values.put(name, Sql.column("s", column));
+      hidden.add(Sql.column("t", name).isNull());
+    }
+    writer.executeWith(
+        columns,
+        List.of(parts),
+        given -> inEachStore(hub, edits -> edits.updateMatching(given, DSL.and(hidden), values)));
   }
 
   private Scrub deleteRows(Measures measures, String table) {
     String parent = vault.shape(vault.shape(table).owner()).parentTables().get(0);
     if (parent.equals(hub)) {
       Condition own = holdsKey(vault.shape(hub));
-      return new Scrub(
-          table,
-          measures.count(vault.read(table), own),
-          inEachStore(table, edits -> edits.delete(own)));
+      return scrub(table, measures.count(vault.read(table), own), edits -> edits.delete(own));
     }
     List<StoredColumn> key = vault.shape(parent).key();
     Condition held = vault.hasMatch("t", keys(parent).asTable("l"), key);
-    return new Scrub(
+    return scrub(
         table,
         measures.add(DSL.select(DSL.count()).from(vault.read(table).as("t")).where(held)),
-        inEachStore(table, edits -> edits.deleteMatching(keys(parent), vault.same(key, "t", "s"))));
+        edits -> edits.deleteMatching(keys(parent), vault.same(key, "t", "s")));
+  }
+
+  private Scrub scrub(String table, LongSupplier rows, Function<Edits, String> statement) {
+    return Scrub.of(table, Overlays.stores(vault, table), rows, inEachStore(table, statement));
   }
 
   private List<String> inEachStore(String table, Function<Edits, String> statement) {
@@ -166,24 +171,27 @@ final class PersonalTables {
    * Clears the samples of failed checks that may show a business key or a dependent key. The next
    * check that fails takes new ones.
    */
-  Scrub samples(Measures measures) {
+  Optional<Scrub> samples(Measures measures) {
     Sql sql = vault.sql();
-    Field<Object> sample = Sql.column("sample");
-    List<Condition> showing = new ArrayList<>(List.of(Sql.always(false)));
-    for (String table : personal) {
-      Condition own = Sql.column("table_name").eq(sql.literal(table));
-      if (table.equals(hub)) {
-        showing.add(own.and(person.mayBeIn(sql, sample)));
-      } else if (vault.shape(table).key().size() > 1) {
-        showing.add(own.and(sample.isNotNull()));
-      }
+    List<Field<Object>> tables =
+        personal.stream()
+            .filter(table -> table.equals(hub) || vault.shape(table).key().size() > 1)
+            .map(sql::literal)
+            .toList();
+    if (tables.isEmpty()) {
+      return Optional.empty();
     }
+    Field<Object> sample = Sql.column("sample");
+    Condition showing = Sql.column("table_name").in(tables).and(sample.isNotNull());
     String checks = JournalTable.CHECKS.table();
-    return new Scrub(
-        checks,
-        measures.count(vault.read(checks), DSL.or(showing)),
-        List.of(
-            new Edits(sql, vault.layout().write(checks))
-                .update(Map.of("sample", sql.literal(null, ColumnType.TEXT)), DSL.or(showing))));
+    TableName store = vault.layout().write(checks);
+    return Optional.of(
+        Scrub.of(
+            checks,
+            List.of(store),
+            measures.count(vault.read(checks), showing),
+            List.of(
+                new Edits(sql, store)
+                    .update(Map.of("sample", sql.literal(null, ColumnType.TEXT)), showing))));
   }
 }

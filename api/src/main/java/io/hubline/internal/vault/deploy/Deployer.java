@@ -186,6 +186,48 @@ public final class Deployer {
         : deployFor(Need.toRefresh(), Set.of()).revision();
   }
 
+  /**
+   * Returns the revision that an erasure goes by, in a vault that exists. The model is deployed
+   * only if it marks more as personal, or to upgrade the vault, and never if it is superseded.
+   *
+   * @param dryRun whether to return what the revision would tell an erasure, and write nothing
+   * @throws RefusedException if the model marks more as personal, and cannot be deployed unasked
+   */
+  public Revision forErasure(String action, boolean dryRun) {
+    admission.run();
+    Revision stored = services.runner().withSession(this::stored).orElseThrow();
+    Standing standing = standing(stored.manifest());
+    boolean older = stored.manifest().format() < Manifest.FORMAT;
+    if ((older || standing.marksMore())
+        && !services
+            .runner()
+            .withSession(
+                session ->
+                    standing.isSuperseded(
+                        Intent.ADD, () -> Revisions.ofOlderFormats(session, model)))) {
+      try {
+        standing.requireNoRemoval(action);
+        return dryRun
+            ? new Revision(stored.number(), standing.asMarked())
+            : current(Need.ofAll(action));
+      } catch (RefusedException refusal) {
+        if (standing.marksMore()) {
+          throw refusal;
+        }
+      }
+    }
+    if (!older || dryRun) {
+      return stored;
+    }
+    return deploy(
+            new ArrayList<>(),
+            (session, deployment) -> {
+              deployment.migrate(Terms.of(Intent.UPGRADE));
+              return new Known(deployment.revision(), List.of());
+            })
+        .revision();
+  }
+
   private Standing standing(Manifest deployed) {
     Outline own = outline;
     if (own == null) {

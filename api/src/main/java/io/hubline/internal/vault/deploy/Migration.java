@@ -13,6 +13,7 @@ import io.hubline.internal.vault.DeclaredModel;
 import io.hubline.internal.vault.Layout;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Overlay;
+import io.hubline.internal.vault.Privacy;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.refresh.Refresher;
@@ -175,8 +176,22 @@ final class Migration {
 
   /** Returns the manifest after the changes, and before the user's views are made. */
   Manifest result() {
+    Privacy privacy =
+        Objects.equals(declared, from.declared())
+            ? from.privacy()
+            : from.privacy().after(model.privacy());
     return new Manifest(
-        Manifest.FORMAT, hash, tables, keys, views, overlays, floor, declared, unbuilt, Map.of());
+        Manifest.FORMAT,
+        hash,
+        tables,
+        keys,
+        views,
+        overlays,
+        floor,
+        declared,
+        unbuilt,
+        privacy,
+        Map.of());
   }
 
   private void rehash() {

@@ -3,10 +3,14 @@ package io.hubline.internal.vault.deploy;
 import io.hubline.RefusedException;
 import io.hubline.internal.vault.DeclaredModel;
 import io.hubline.internal.vault.Manifest;
+import io.hubline.internal.vault.PersonalData;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** How a caller's model stands to the one that a vault has deployed. */
@@ -115,6 +119,40 @@ final class Standing {
                   .formatted(action, model.schema(), Difference.listed(removals))
               + "\nIf that is meant, run 'hubline deploy' first");
     }
+  }
+
+  /** Returns whether the model has a personal table or column that is not deployed as one. */
+  boolean marksMore() {
+    return !PersonalData.markedIn(deployed.tables())
+        .names()
+        .containsAll(model.privacy().everPersonal().names());
+  }
+
+  /** Returns the deployed manifest with what a deploy of the model would tell an erasure. */
+  Manifest asMarked() {
+    Map<String, TableShape> tables = new LinkedHashMap<>(deployed.tables());
+    for (TableShape table : model.tables().values()) {
+      TableShape old = tables.get(table.name());
+      if (old != null && isPersonal(table)) {
+        Map<String, String> traits = new TreeMap<>(old.traits());
+        traits.put(TableShape.PERSONAL, "true");
+        tables.put(
+            old.name(),
+            new TableShape(old.name(), old.purpose(), old.columns(), old.parents(), traits));
+      }
+    }
+    return new Manifest(
+        deployed.format(),
+        deployed.hash(),
+        tables,
+        deployed.keys(),
+        deployed.views(),
+        deployed.overlays(),
+        deployed.floor(),
+        deployed.declared(),
+        deployed.unbuilt(),
+        deployed.privacy().after(model.privacy()),
+        deployed.standIns());
   }
 
   private static boolean isPersonal(TableShape table) {

@@ -1,17 +1,13 @@
 package io.hubline.internal.vault.journal;
 
 import io.hubline.internal.sql.Sql;
-import io.hubline.internal.vault.Layout;
-import io.hubline.internal.vault.StandIn;
+import io.hubline.internal.vault.PersonalData;
 import io.hubline.internal.vault.Vault;
 import io.hubline.spi.Session;
-import io.hubline.spi.TableSpec;
 import java.time.LocalDateTime;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -22,6 +18,9 @@ import org.jooq.impl.DSL;
 public final class ErasureLog {
   /** The column that holds a hash key, in lower-case hex. */
   public static final String HASH_KEY = "hash_key";
+
+  /** The column with the {@link PersonalData#text} of an erasure, or NULL if format 2 made it. */
+  public static final String PERSONAL = "personal";
 
   private static final JournalTable LOG = JournalTable.ERASURES;
   private static final Field<Object> HUB = Sql.column("hub");
@@ -46,6 +45,7 @@ public final class ErasureLog {
    * @param hub the hub's name in the model
    * @param event its place among the key's
    * @param reason empty if none was given
+   * @param personal what stays personal for the key, whatever later models say
    */
   public record KeyEvent(
       String hub,
@@ -53,33 +53,13 @@ public final class ErasureLog {
       long event,
       Progress progress,
       LocalDateTime time,
-      String reason) {}
+      String reason,
+      PersonalData personal) {}
 
   private final Vault vault;
 
   public ErasureLog(Vault vault) {
     this.vault = vault;
-  }
-
-  /**
-   * Gives a vault of format 1 this table, ahead of its upgrade, which needs that vault's own model.
-   * Returns the vault that reads it.
-   */
-  public static Vault ensure(Session session, Vault vault) {
-    Layout layout = vault.layout();
-    Map<String, StandIn> standIns = new HashMap<>(layout.standIns());
-    if (standIns.remove(LOG.table()) == null) {
-      return vault;
-    }
-    List<TableSpec.ColumnSpec> columns =
-        LOG.shape().columns().stream()
-            .map(column -> new TableSpec.ColumnSpec(column.name(), vault.type(column)))
-            .toList();
-    TableSpec table =
-        new TableSpec(layout.write(LOG.table()), TableSpec.Purpose.JOURNAL, columns, List.of());
-    vault.sql().dialect().ddl().createTable(table).forEach(session::execute);
-    Layout complete = new Layout(layout.schema(), layout.overlays(), standIns);
-    return new Vault(vault.model(), vault.tables(), vault.sql(), vault.algorithm(), complete);
   }
 
   /** Returns the latest event of each key, oldest first. */
@@ -107,7 +87,10 @@ public final class ErasureLog {
                     entry.number("event"),
                     Progress.valueOf(entry.text("status").toUpperCase(Locale.ROOT)),
                     entry.time("recorded_ts"),
-                    entry.text("reason")))
+                    entry.text("reason"),
+                    Optional.ofNullable(entry.textOrNull(PERSONAL))
+                        .map(PersonalData::parse)
+                        .orElse(vault.privacy().everPersonal())))
         .sorted(Comparator.comparing(KeyEvent::time).thenComparing(KeyEvent::hashKey))
         .toList();
   }
@@ -122,6 +105,15 @@ public final class ErasureLog {
         .having(DSL.max(EVENT).gt(DSL.max(Sql.when(lifted, EVENT, Sql.number(0)))));
   }
 
+  /** Returns {@link #standing} with each key's {@link #PERSONAL}. */
+  public Select<?> standingInFull(String hub) {
+    Field<?> ever = vault.sql().literal(vault.privacy().everPersonal().text());
+    return DSL.select(Sql.column(HASH_KEY), Sql.coalesce(Sql.column(PERSONAL), ever).as(PERSONAL))
+        .from(LOG.ranked(vault, List.of(HASH_KEY), EVENT.getName(), isOf(hub)))
+        .where(JournalTable.newest())
+        .and(STATUS.ne(vault.sql().literal(Progress.LIFTED.toString())));
+  }
+
   private Condition isOf(String hub) {
     return HUB.eq(vault.sql().literal(hub));
   }
@@ -133,11 +125,14 @@ public final class ErasureLog {
       String hashKey,
       Progress progress,
       LocalDateTime now,
-      String reason) {
+      String reason,
+      PersonalData personal) {
     long event = of(session, hub, hashKey).map(KeyEvent::event).orElse(0L) + 1;
     session.execute(
         LOG.insert(
             vault,
-            List.of(JournalTable.row(hub, hashKey, event, progress.toString(), now, reason))));
+            List.of(
+                JournalTable.row(
+                    hub, hashKey, event, progress.toString(), now, reason, personal.text()))));
   }
 }

@@ -35,14 +35,16 @@ public enum JournalTable {
           + " status:text errors:bigint sample:text run:bigint stream_name:text stream_offset:text"),
   REJECTS(
       "hubline_rejects",
-      "source:text batch_id:text load_ts:timestamp table_name:text reason:text content:text"),
+      "source:text batch_id:text load_ts:timestamp table_name:text reason:text content:text"
+          + " hash_keys:text"),
   KEPT("hubline_kept", "source:text batch_id:text load_ts:timestamp kept_in:text fed:text"),
   RETRACTIONS(
       "hubline_retractions",
       "source:text batch_id:text load_ts:timestamp recorded_ts:timestamp reason:text"),
   ERASURES(
       "hubline_erasures",
-      "hub:text hash_key:text event:bigint status:text recorded_ts:timestamp reason:text"),
+      "hub:text hash_key:text event:bigint status:text recorded_ts:timestamp reason:text"
+          + " personal:text"),
   ADOPTED_KEYS("hubline_adopted_keys", "table_name:text old_hk:text new_hk:hash"),
   REJECTED_SETS(
       "hubline_rejected_sets",

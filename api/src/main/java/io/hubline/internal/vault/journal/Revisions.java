@@ -43,7 +43,9 @@ public final class Revisions {
   private static Manifest manifest(Session session, Catalog catalog, Vault vault, Entry revision) {
     Manifest manifest = parse(revision);
     return manifest.format() < Manifest.FORMAT
-        ? manifest.withStandIns(OlderFormat.standIns(session, catalog, vault, manifest))
+        ? manifest
+            .withStandIns(OlderFormat.standIns(session, catalog, vault, manifest))
+            .withPrivacy(OlderSources.privacy(manifest, ofOlderFormats(session, vault)))
         : manifest;
   }
 

@@ -6,6 +6,7 @@ import io.hubline.internal.model.Durations;
 import io.hubline.internal.sql.run.Job;
 import io.hubline.internal.sql.run.PlannedStep;
 import io.hubline.internal.sql.run.Services;
+import io.hubline.internal.vault.DeclaredModel;
 import io.hubline.internal.vault.Shapes;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
@@ -124,21 +125,39 @@ public final class Refresher {
 
   /** Rebuilds the existing snapshots of the tables that read rows which are gone. It adds none. */
   public static Map<String, Long> repair(Services services, Vault vault, Loss loss) {
+    return repair(services, vault, own(vault), loss);
+  }
+
+  /** Does {@link #repair} by the model that a vault has recorded, whatever the caller's is. */
+  public static void repairRecorded(
+      Services services, Vault vault, DeclaredModel declared, Loss loss) {
+    Vault recorded = new RecordedModel(vault, declared).describe();
+    repair(
+        services,
+        recorded,
+        tables(recorded).stream()
+            .filter(table -> !vault.layout().hasOverlay(table.table()))
+            .toList(),
+        loss);
+  }
+
+  private static Map<String, Long> repair(
+      Services services, Vault vault, List<Derived> tables, Loss loss) {
     return each(
         services,
         vault,
-        reading(vault, loss.tables()),
+        reading(tables, loss.tables()),
         (table, session, lease) ->
             new Refresh(vault, table, session, services.now()).until(null, loss, lease));
   }
 
   /** Returns the tables that {@link #repair} rebuilds when some tables lose rows. */
   public static List<String> readers(Vault vault, Set<String> tables) {
-    return reading(vault, tables).stream().map(Derived::table).toList();
+    return reading(own(vault), tables).stream().map(Derived::table).toList();
   }
 
-  private static List<Derived> reading(Vault vault, Set<String> tables) {
-    return own(vault).stream()
+  private static List<Derived> reading(List<Derived> all, Set<String> tables) {
+    return all.stream()
         .filter(table -> !Collections.disjoint(table.inputTables(), tables))
         .toList();
   }

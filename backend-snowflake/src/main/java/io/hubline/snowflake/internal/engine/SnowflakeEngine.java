@@ -6,9 +6,9 @@ import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Engine;
 import io.hubline.spi.Locks;
-import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
+import io.hubline.spi.TableName;
 import io.hubline.spi.Upkeep;
 import io.hubline.spi.Workspace;
 import io.hubline.support.jdbc.ConnectionSource;
@@ -16,6 +16,7 @@ import io.hubline.support.jdbc.JdbcConnections;
 import io.hubline.support.jdbc.JdbcLogin;
 import io.hubline.support.jdbc.SqlStates;
 import java.time.Duration;
+import java.util.List;
 import javax.sql.DataSource;
 
 /** An open Snowflake backend. */
@@ -118,10 +119,11 @@ public final class SnowflakeEngine implements Engine {
   public Upkeep upkeep() {
     return new Upkeep() {
       @Override
-      public String remainsAfterErasure(SchemaName schema) {
-        return "Time Travel keeps the erased values of "
-            + schema
-            + " for its DATA_RETENTION_TIME_IN_DAYS, and Fail-safe for seven days more. Clones that are not Hubline's keep them until they are dropped, and the query history keeps the text of each statement for a year.";
+      public List<String> remainsAfterErasure(List<TableName> tables) {
+        return List.of(
+            "Time Travel keeps the erased values of "
+                + Upkeep.schemasOf(tables)
+                + " for the tables' DATA_RETENTION_TIME_IN_DAYS, and Fail-safe for seven days more. They then go by themselves. Clones and replicas that are not Hubline's keep them until they are dropped or refreshed.");
       }
     };
   }

@@ -4,7 +4,6 @@ import io.hubline.EngineException;
 import io.hubline.spark.internal.runtime.SparkErrors;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.Rows;
-import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
 import io.hubline.spi.Syntax;
 import io.hubline.spi.TableName;
@@ -115,11 +114,12 @@ final class IcebergUpkeep implements Upkeep {
   }
 
   @Override
-  public String remainsAfterErasure(SchemaName schema) {
-    return "Older Iceberg snapshots of the tables in "
-        + schema
-        + " still hold the erased values. To remove their files, run hubline maintain, let each source load once, and run it again"
-        + " when the tables' snapshot retention has passed: five days, unless history.expire.max-snapshot-age-ms says otherwise."
-        + " The snapshots of environments, tags and branches stay until those are dropped, and your storage may keep versions of deleted files.";
+  public List<String> remainsAfterErasure(List<TableName> tables) {
+    return List.of(
+        "Older Iceberg snapshots of the tables in "
+            + Upkeep.schemasOf(tables)
+            + " still hold the erased values. To remove their files, run hubline maintain, also with --env for each environment, let each source load once, and run it again"
+            + " when the tables' snapshot retention has passed: five days, unless history.expire.max-snapshot-age-ms says otherwise."
+            + " The snapshots of tags and branches stay until those are dropped, and your storage may keep versions of deleted files.");
   }
 }
