@@ -39,7 +39,7 @@ class UsageTest {
       sql                                     | STATEMENT
       sql commit --jsno                       | Unknown option: '--jsno'
       sql commit --db shop.duckdb             | not given as a URL
-      sql commit --db jdbc:postgresql://db/x  | starts with jdbc:postgresql:
+      sql commit --db jdbc:nosuchdb:x         | starts with jdbc:nosuchdb:
       plan --backend oracle                   | no backend 'oracle'
       load orders a.csv b.csv --batch-id x    | --batch-id names one batch
       load --reread --skip                    | not both
