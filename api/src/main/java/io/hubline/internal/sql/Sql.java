@@ -191,7 +191,7 @@ public final class Sql {
 
   /** Returns whether a text has a part, in which no character is special. */
   public Condition contains(Field<?> text, String part) {
-    return DSL.condition("position({0} in {1}) > 0", literal(part), text);
+    return DSL.condition("replace({1}, {0}, '') <> {1}", literal(part), text);
   }
 
   /** Returns a literal of one of the Java types of {@link ColumnType}. */
