@@ -1,4 +1,4 @@
-# The model behind docs/patterns.md: one source for each pattern.
+# The model behind docs/reference/patterns.md: one source for each pattern.
 vault: shop
 
 hubs:

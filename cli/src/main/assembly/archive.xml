@@ -13,7 +13,11 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/*.*</include>
+        <include>docs/guides/*</include>
+        <include>docs/reference/*</include>
+        <include>docs/engines/*</include>
         <include>docs/examples/shop/*.yaml</include>
         <include>docs/examples/shop/*.csv</include>
       </includes>

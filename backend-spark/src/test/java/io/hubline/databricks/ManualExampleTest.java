@@ -13,7 +13,7 @@ import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The example of docs/databricks.md. */
+/** The example of docs/engines/databricks.md. */
 class ManualExampleTest extends StandInTest {
   @Test
   void loadsAFileAndLeavesNoWorkBehind(@TempDir Path folder) throws IOException {

@@ -143,7 +143,8 @@ final class DemoCommand extends Subcommand {
       }
       narrate("");
     }
-    narrate("The model and the files are in docs/examples/shop. Next: docs/getting-started.md");
+    narrate(
+        "The model and the files are in docs/examples/shop. Next: docs/guides/getting-started.md");
     return ExitCode.DONE;
   }
 

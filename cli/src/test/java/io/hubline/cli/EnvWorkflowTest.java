@@ -112,7 +112,7 @@ class EnvWorkflowTest {
 
   /** Runs the steps of one event. Those with no condition only install Hubline. */
   private void fire(String event) throws IOException {
-    String page = Files.readString(DOCS.resolve("environments.md"));
+    String page = Files.readString(DOCS.resolve("guides/environments.md"));
     int start = page.indexOf("```yml\n") + "```yml\n".length();
     Map<String, Map<String, Map<String, List<Map<String, String>>>>> workflow =
         new Yaml().load(page.substring(start, page.indexOf("```", start)));

@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 record Example(Path page, int line, List<String> lines) {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
-  /** Returns README.md and the pages in docs/. */
+  /** Returns README.md and the pages under docs/, but not those of the example projects. */
   static List<Path> pages() {
-    try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+    try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"), 2)) {
       return Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.sorted())
           .filter(path -> path.toString().endsWith(".md") && Files.exists(path))
           .toList();

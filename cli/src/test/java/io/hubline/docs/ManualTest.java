@@ -13,7 +13,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -27,8 +26,6 @@ import org.junit.jupiter.api.io.TempDir;
  * Holds the manual to the product. {@code -Dpage=NAME} picks the pages whose name has that text.
  */
 class ManualTest {
-  private static final Pattern LINK = Pattern.compile("]\\((?!\\w+:|#)([^)#\\s]+)");
-
   @TempDir Path scratch;
 
   @TestFactory
@@ -77,15 +74,16 @@ class ManualTest {
   }
 
   @Test
-  void linksLeadToFilesThatExist() {
-    Stream<Path> targets =
-        pages()
-            .flatMap(
-                page ->
-                    LINK.matcher(Example.read(page))
-                        .results()
-                        .map(link -> page.resolveSibling(link.group(1))));
-    assertThat(targets.filter(Files::notExists)).isEmpty();
+  void everyLinkLeadsToAFileAndHeadingThatExist() throws IOException {
+    List<Link> links = files(".*\\.md").stream().flatMap(Link::in).toList();
+    assertThat(links).isNotEmpty().filteredOn(link -> !link.resolves()).isEmpty();
+  }
+
+  @Test
+  void theIndexLinksEveryPage() {
+    Path index = Example.ROOT.resolve("docs/README.md");
+    assertThat(Link.in(index).map(Link::file))
+        .containsAll(Example.pages().stream().filter(page -> !page.endsWith("README.md")).toList());
   }
 
   private static Stream<Path> pages() {

@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A user's test, as docs/testing.md shows it. */
+/** A user's test, as docs/guides/testing.md shows it. */
 class BankTest {
   static final Model MODEL = Model.load(Path.of("src/test/resources/bank.yaml"));
 

@@ -18,7 +18,7 @@ import org.jooq.Field;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the examples of docs/java.md. */
+/** Runs the examples of docs/guides/java.md. */
 class JavaManualTest {
   @TempDir Path folder;
 

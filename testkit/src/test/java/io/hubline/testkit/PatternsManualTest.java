@@ -18,7 +18,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs the tables of docs/patterns.md as they stand, with the YAML and with the Java model. */
+/**
+ * Runs the tables of docs/reference/patterns.md as they stand, with the YAML and with the Java
+ * model.
+ */
 class PatternsManualTest {
   private static final Path DOCS = Path.of("..", "docs");
   private static final Pattern CAPTIONED_TABLE = Pattern.compile("(?m)^(.+):\n\n((?:\\|.*\n)+)");
@@ -28,7 +31,7 @@ class PatternsManualTest {
   private static final Pattern SHOWS = Pattern.compile("`((sat_|link_)?(\\w+?)(_history)?)` shows");
 
   static Stream<Arguments> sections() throws IOException {
-    String page = Files.readString(DOCS.resolve("patterns.md")).replace("\r\n", "\n");
+    String page = Files.readString(DOCS.resolve("reference/patterns.md")).replace("\r\n", "\n");
     Model yaml = Model.load(DOCS.resolve("examples/patterns/hubline.yaml"));
     Model java = PatternsInJava.model();
     return Pattern.compile("(?m)^## ")

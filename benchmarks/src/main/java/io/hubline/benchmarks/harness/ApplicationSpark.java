@@ -8,9 +8,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * A SparkSession as an application would start it: with the settings that docs/spark.md asks for,
- * and none of the embedded engine's extensions. Spark is reached by reflection, so that the other
- * engines' benchmarks build without its jars.
+ * A SparkSession as an application would start it: with the settings that docs/engines/spark.md
+ * asks for, and none of the embedded engine's extensions. Spark is reached by reflection, so that
+ * the other engines' benchmarks build without its jars.
  */
 final class ApplicationSpark {
   private static final String CATALOG = "spark.sql.catalog.lake";

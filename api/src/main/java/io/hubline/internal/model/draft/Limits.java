@@ -2,7 +2,7 @@ package io.hubline.internal.model.draft;
 
 import java.util.Locale;
 
-/** How large a model may be. Each is well above real use; docs/model.md states them. */
+/** How large a model may be. Each is well above real use; docs/reference/model.md states them. */
 public final class Limits {
   /** Of all files together, and again once aliases are expanded. */
   public static final int BYTES = 8 * 1024 * 1024;
