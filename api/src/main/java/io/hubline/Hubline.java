@@ -234,8 +234,8 @@ public final class Hubline implements AutoCloseable {
   /** Hands over each report as its batch finishes, so that a later refusal hides none. */
   public void drain(String source, LoadOptions options, Consumer<LoadReport> reports) {
     Source found = Names.source(definition, source);
-    TableName table = found.table();
-    SqlText query = found.query();
+    TableName table = found.input().table();
+    SqlText query = found.input().query();
     if (table != null) {
       vault().batches().drain(found, namespace.table(table), options.request(), reports);
     } else if (query != null) {
@@ -304,7 +304,7 @@ public final class Hubline implements AutoCloseable {
   }
 
   private static Plan plan(Vault vault, Source source, Namespace namespace) {
-    TableName table = source.table();
+    TableName table = source.input().table();
     return LoadPlan.of(vault, source, table == null ? null : namespace.table(table));
   }
 

@@ -142,7 +142,7 @@ public final class Model {
    * @throws RefusedException if the model has no such source
    */
   public List<ModelColumn> columns(String source) {
-    return Names.source(definition, source).columns().stream()
+    return Names.source(definition, source).mapping().columns().stream()
         .<ModelColumn>map(
             column ->
                 new Declared(

@@ -164,12 +164,12 @@ class ModelBuilderTest {
 
     assertThat(bank.links().get("transfer").payload())
         .containsExactly(new Column("amount", decimal(12, 2)));
-    assertThat(bank.sources().get("cards").satellites().get(0).dependentKey())
+    assertThat(bank.sources().get("cards").mapping().satellites().get(0).dependentKey())
         .containsExactly(new Column("card_no", TEXT));
-    assertThat(bank.sources().get("transfers").hubs())
+    assertThat(bank.sources().get("transfers").mapping().hubs())
         .extracting(Hub::name)
         .containsExactly("account");
-    assertThat(bank.sources().get("countries").targets())
+    assertThat(bank.sources().get("countries").mapping().targets())
         .extracting(Target::table)
         .containsExactly("ref_country");
     assertThat(bank.bridges().get(0).hops().get(1).to().name()).isEqualTo("account");

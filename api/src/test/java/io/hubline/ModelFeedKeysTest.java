@@ -120,19 +120,20 @@ class ModelFeedKeysTest {
   void resolvesPathsSequencesAndPeriods() {
     Source changes = sources.get("changes");
 
-    assertThat(changes.column("email").paths()).containsExactly(List.of("after", "contact.email"));
-    assertThat(changes.hasBinarySequence()).isTrue();
-    assertThat(changes.deletedKey().name()).isEqualTo("order");
-    assertThat(changes.keepBatches()).isZero();
-    assertThat(sources.get("addresses").keepBatches()).hasDays(14);
+    assertThat(changes.mapping().column("email").paths())
+        .containsExactly(List.of("after", "contact.email"));
+    assertThat(changes.mapping().hasBinarySequence()).isTrue();
+    assertThat(changes.mapping().deletedKey().name()).isEqualTo("order");
+    assertThat(changes.policies().keepBatches()).isZero();
+    assertThat(sources.get("addresses").policies().keepBatches()).hasDays(14);
     Source released = Model.load(ModelBuilderTest.BANK).definition().sources().get("accounts");
-    assertThat(released.keepBatches()).hasDays(7);
-    assertThat(released.hasBinarySequence()).isFalse();
+    assertThat(released.policies().keepBatches()).hasDays(7);
+    assertThat(released.mapping().hasBinarySequence()).isFalse();
   }
 
   @Test
   void aLimitMayBeReachedButNotPassed() {
-    Expectations expected = sources.get("addresses").expectations();
+    Expectations expected = sources.get("addresses").policies().expectations();
 
     assertThat(expected.maxDeleted().allows(5, 1_000)).isTrue();
     assertThat(expected.maxDeleted().allows(5, 999)).isFalse();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Hub;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Seed;
 import io.hubline.internal.model.Source;
@@ -82,16 +83,16 @@ class ModelFileTest {
             .sources()
             .get("off");
 
-    assertThat(source.recordSource()).isEqualTo("1.10");
-    assertThat(source.keys())
+    assertThat(source.mapping().recordSource()).isEqualTo("1.10");
+    assertThat(source.mapping().keys())
         .containsExactly(
             Map.entry(
                 new Role("on", new Hub("on", List.of("y"), List.of(), true, false)),
                 List.of("null")));
-    assertThat(source.column("price").type()).isEqualTo(ColumnType.decimal(12, 2));
-    assertThat(source.column("n").header()).isEqualTo("010");
-    assertThat(source.column("n").format()).isEqualTo("1.234,5");
-    assertThat(source.column("z").sql()).isEqualTo(SqlText.of("null"));
+    assertThat(source.mapping().column("price").type()).isEqualTo(ColumnType.decimal(12, 2));
+    assertThat(source.mapping().column("n").header()).isEqualTo("010");
+    assertThat(source.mapping().column("n").format()).isEqualTo("1.234,5");
+    assertThat(source.mapping().column("z").sql()).isEqualTo(SqlText.of("null"));
   }
 
   @Test
@@ -110,7 +111,8 @@ class ModelFileTest {
             .sources();
 
     assertThat(sources.values())
-        .extracting(Source::recordSource, Source::appliedAt)
+        .map(Source::mapping)
+        .extracting(Mapping::recordSource, Mapping::appliedAt)
         .containsExactly(tuple("first", "at"), tuple("second", null), tuple("second", null));
   }
 
@@ -131,7 +133,8 @@ class ModelFileTest {
             .sources();
 
     assertThat(sources.values())
-        .extracting(Source::recordSource)
+        .map(Source::mapping)
+        .extracting(Mapping::recordSource)
         .containsExactly("a", "null", "null");
   }
 

@@ -137,20 +137,28 @@ class ModelFuzzTest {
   private static void assertWhole(Definition model) {
     assertThat(model.targets()).extracting(Target::table).doesNotHaveDuplicates();
     for (Source source : model.sources().values()) {
-      List<String> columns = source.columns().stream().map(SourceColumn::name).toList();
+      List<String> columns = source.mapping().columns().stream().map(SourceColumn::name).toList();
       source
+          .mapping()
           .keys()
           .forEach(
               (role, key) ->
                   assertThat(key).hasSameSizeAs(role.hub().key()).isNotEmpty().isSubsetOf(columns));
-      source.links().forEach(link -> assertThat(source.keys().keySet()).containsAll(link.roles()));
-      for (Satellite satellite : source.satellites()) {
+      source
+          .mapping()
+          .links()
+          .forEach(link -> assertThat(source.mapping().keys().keySet()).containsAll(link.roles()));
+      for (Satellite satellite : source.mapping().satellites()) {
         assertThat(satellite.storedPayload()).isNotEmpty();
         satellite
             .payload()
             .forEach(
-                column -> assertThat(source.column(column.name()).type()).isEqualTo(column.type()));
-        assertThat(satellite.parent() == null || source.targets().contains(satellite.parent()))
+                column ->
+                    assertThat(source.mapping().column(column.name()).type())
+                        .isEqualTo(column.type()));
+        assertThat(
+                satellite.parent() == null
+                    || source.mapping().targets().contains(satellite.parent()))
             .isTrue();
       }
     }

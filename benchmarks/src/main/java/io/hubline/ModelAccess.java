@@ -1,6 +1,7 @@
 package io.hubline;
 
 import io.hubline.internal.model.Definition;
+import io.hubline.internal.model.InputSettings;
 import io.hubline.internal.model.Source;
 import io.hubline.spi.SchemaName;
 import java.util.LinkedHashMap;
@@ -19,7 +20,16 @@ public final class ModelAccess {
   public static Model isolated(Model model, SchemaName schema) {
     Definition all = model.definition();
     Map<String, Source> sources = new LinkedHashMap<>();
-    all.sources().forEach((name, source) -> sources.put(name, source.fedByFiles()));
+    all.sources()
+        .forEach(
+            (name, source) ->
+                sources.put(
+                    name,
+                    new Source(
+                        source.mapping(),
+                        new InputSettings(
+                            null, false, null, source.input().file(), source.input().where()),
+                        source.policies())));
     return new Model(
         new Definition(
             schema,

@@ -317,7 +317,7 @@ final class Matching {
     return Stream.concat(
             Stream.of(column),
             model.sources().values().stream()
-                .flatMap(source -> source.columns().stream())
+                .flatMap(source -> source.mapping().columns().stream())
                 .filter(declared -> declared.name().equals(column))
                 .flatMap(declared -> Stream.ofNullable(declared.header())))
         .toList();
@@ -327,6 +327,7 @@ final class Matching {
     List<String> names = new ArrayList<>(List.of(hub.key().get(part)));
     for (Source source : model.sources().values()) {
       source
+          .mapping()
           .keys()
           .forEach(
               (role, columns) ->

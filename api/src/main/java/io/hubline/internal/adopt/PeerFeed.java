@@ -3,36 +3,34 @@ package io.hubline.internal.adopt;
 import io.hubline.ColumnType;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Definition;
-import io.hubline.internal.model.Expectations;
-import io.hubline.internal.model.FileSettings;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.vault.Sequences;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Describes one of the peer's tables as a source that feeds one table of the model. */
+/** Describes one of the peer's tables as a mapping to one table of the model. */
 final class PeerFeed {
   private final Definition model;
   private final TableMatch match;
   private final Target target;
-  private final Source source;
+  private final Mapping mapping;
 
   PeerFeed(Definition model, TableMatch match) {
     this.model = model;
     this.match = match;
     this.target =
         match.target() instanceof Satellite satellite ? asGiven(satellite) : match.target();
-    this.source = describe();
+    this.mapping = describe();
   }
 
   /** The peer has worked out its flags already, so they load like any other payload. */
@@ -52,16 +50,16 @@ final class PeerFeed {
         satellite.personal());
   }
 
-  /** Returns the table as {@link #source} feeds it. */
+  /** Returns the table as {@link #mapping} feeds it. */
   Target target() {
     return target;
   }
 
-  Source source() {
-    return source;
+  Mapping mapping() {
+    return mapping;
   }
 
-  private Source describe() {
+  private Mapping describe() {
     Map<String, ColumnType> types = new LinkedHashMap<>();
     Map<Role, List<String>> keys = new LinkedHashMap<>();
     for (Role role : PeerRows.roles(target)) {
@@ -86,7 +84,9 @@ final class PeerFeed {
       types.put(PeerRows.APPLIED, ColumnType.TIMESTAMP);
     }
     if (match.sequence() != null) {
-      types.put(PeerRows.SEQUENCE, feeders().map(Sequences::type).findFirst().orElseThrow());
+      types.put(
+          PeerRows.SEQUENCE,
+          feeders().map(Source::mapping).map(Sequences::type).findFirst().orElseThrow());
     }
     types.put(PeerRows.OLD_KEY, ColumnType.TEXT);
     types.put(PeerRows.LOAD_TIME, ColumnType.TIMESTAMP);
@@ -95,34 +95,21 @@ final class PeerFeed {
     types.forEach(
         (name, type) ->
             columns.add(new SourceColumn(name, type, null, null, null, List.of(), true)));
-    return new Source(
-        feeders().map(Source::name).findFirst().orElse(Adoption.NAME),
-        null,
-        /* appendOnly= */ false,
-        null,
-        FileSettings.NONE,
-        null,
-        Adoption.NAME,
-        null,
-        columns,
-        satellites.isEmpty() ? null : PeerRows.APPLIED,
-        match.sequence() == null ? List.of() : List.of(PeerRows.SEQUENCE),
-        null,
-        null,
-        /* fullExtract= */ false,
-        /* quarantinesConflicts= */ !satellites.isEmpty(),
-        /* refusesLate= */ false,
-        /* rejectsBadValues= */ false,
-        Expectations.NONE,
-        Duration.ZERO,
-        keys,
-        links,
-        satellites);
+    return Mapping.of(
+            feeders().map(Source::name).findFirst().orElse(Adoption.NAME),
+            columns,
+            keys,
+            links,
+            satellites)
+        .withRecordSource(Adoption.NAME)
+        .withPosition(
+            satellites.isEmpty() ? null : PeerRows.APPLIED,
+            match.sequence() == null ? List.of() : List.of(PeerRows.SEQUENCE));
   }
 
   private Stream<Source> feeders() {
     return model.sources().values().stream()
-        .filter(feeder -> feeder.targets().contains(match.target()));
+        .filter(feeder -> feeder.mapping().targets().contains(match.target()));
   }
 
   /** A key is typed as the model's sources type it, so that they go on to give the same hash. */
@@ -130,16 +117,16 @@ final class PeerFeed {
     return model.sources().values().stream()
         .flatMap(
             feeder ->
-                feeder.keys().entrySet().stream()
+                feeder.mapping().keys().entrySet().stream()
                     .filter(key -> key.getKey().hub().equals(hub))
-                    .map(key -> feeder.column(key.getValue().get(index)).type()))
+                    .map(key -> feeder.mapping().column(key.getValue().get(index)).type()))
         .findFirst()
         .orElse(ColumnType.TEXT);
   }
 
   private ColumnType typeOf(String dependentKey) {
     return feeders()
-        .map(feeder -> feeder.column(dependentKey).type())
+        .map(feeder -> feeder.mapping().column(dependentKey).type())
         .findFirst()
         .orElse(ColumnType.TEXT);
   }

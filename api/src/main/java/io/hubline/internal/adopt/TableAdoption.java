@@ -20,7 +20,9 @@ import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Parent;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Satellite;
+import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
 import io.hubline.internal.model.SqlText;
 import io.hubline.internal.model.Target;
@@ -81,7 +83,7 @@ final class TableAdoption {
     this.match = match;
     this.feed = new PeerFeed(vault.model(), match);
     this.rows = rows;
-    this.attempt = new Attempt(feed.source().name(), batchId(match.target()), services.now());
+    this.attempt = new Attempt(feed.mapping().source(), batchId(match.target()), services.now());
   }
 
   static String batchId(Target target) {
@@ -101,7 +103,13 @@ final class TableAdoption {
     measures.take(session);
     Select<?> fed = DSL.select(DSL.asterisk()).from(rows).where(PeerRows.FATE.isNull());
     Feed query = new Feed.FromQuery(SqlText.of(fed), match.table().name().toString());
-    Stager stager = new Stager(services.engine().workspace(), vault, feed.source(), query, scratch);
+    Stager stager =
+        new Stager(
+            services.engine().workspace(),
+            vault,
+            Source.of(feed.mapping(), policies()),
+            query,
+            scratch);
     Stage stage =
         keep
             ? stager.stage(session, attempt.loadTs(), new ArrayList<>())
@@ -119,6 +127,11 @@ final class TableAdoption {
         ghosts.getAsLong(),
         rejected.getAsLong(),
         keep ? 0 : countLeftOut(session, stage));
+  }
+
+  /** A conflict in a satellite is set aside, but one in a link refuses the adoption. */
+  private Policies policies() {
+    return Policies.ofStoredRows(feed.target() instanceof Satellite, /* rejectsBadValues= */ false);
   }
 
   private Condition isFed(Stage stage) {
@@ -344,7 +357,7 @@ final class TableAdoption {
   private SelectSelectStep<Record> rejected(
       Field<?> reason, Function<String, Field<?>> value, Predicate<String> has) {
     Map<String, Field<?>> content = new LinkedHashMap<>();
-    for (SourceColumn column : feed.source().columns()) {
+    for (SourceColumn column : feed.mapping().columns()) {
       if (has.test(column.name())) {
         content.put(
             column.name().replaceFirst("^_", ""),

@@ -94,12 +94,12 @@ final class BatchRun {
     this.appliedAt =
         given != null ? JavaValues.utc(given) : earlier == null ? null : earlier.appliedAt();
     this.warnings = new ArrayList<>(warnings);
-    if (given != null && source.appliedAt() != null) {
+    if (given != null && source.mapping().appliedAt() != null) {
       this.warnings.add(
           "The given applied time is not used for rows, as source "
               + source.name()
               + " has the applied_at column "
-              + source.appliedAt());
+              + source.mapping().appliedAt());
     }
   }
 
@@ -188,7 +188,9 @@ final class BatchRun {
             feed.origin(),
             profile.rows(),
             admission.rejected(),
-            source.fullExtract() && source.appliedAt() != null && profile.rows() > 0
+            source.mapping().fullExtract()
+                    && source.mapping().appliedAt() != null
+                    && profile.rows() > 0
                 ? profile.firstTime()
                 : appliedAt,
             profile.fingerprint().map(Fingerprint::text).or(feed::checksum).orElse(null),
@@ -217,13 +219,13 @@ final class BatchRun {
         retry.map(Retry::reader).orElse(source),
         feed,
         scratch,
-        retry.map(Retry::columns).orElseGet(source::inputColumns));
+        retry.map(Retry::columns).orElseGet(source.mapping()::inputColumns));
   }
 
   private List<Prepared> prepare(Load load) {
     Map<Target, Prepared> prepared = new ConcurrentHashMap<>();
     List<Job> jobs = new ArrayList<>();
-    for (Target target : source.targets()) {
+    for (Target target : source.mapping().targets()) {
       jobs.add(
           new Job(
               steps.prepare(target),
@@ -234,7 +236,7 @@ final class BatchRun {
                           new Workbench(session, scratch, vault.sql()), target, prepared::get))));
     }
     runner.run(attempt.batchId(), jobs);
-    return source.targets().stream()
+    return source.mapping().targets().stream()
         .map(target -> Objects.requireNonNull(prepared.get(target)))
         .toList();
   }
@@ -277,7 +279,7 @@ final class BatchRun {
     Optional<LocalDateTime> previous = lock.last(BatchEvent::loaded).map(BatchEvent::loadTs);
     lock.record(session, started, decided);
     new KeptBatches(session, engine.catalog(), vault, source.name())
-        .keep(stage, attempt, started.rows(), previous, lock.facts());
+        .keep(source, stage, attempt, started.rows(), previous, lock.facts());
   }
 
   private Outcome finish(

@@ -154,7 +154,7 @@ public final class Batches {
     Locks.Lease lease = services.lock(vault.schema(), BatchLog.lockOf(source.name()));
     try (SourceLock lock =
         new SourceLock(services, vault, source, lease, Metadata.GHOST_TIME, facts)) {
-      SqlText query = source.query();
+      SqlText query = source.input().query();
       if (landing != null) {
         new Landing(lock, landing, LoadRequest.DEFAULTS).drain(report -> {});
       } else {

@@ -50,7 +50,7 @@ final class LandedBatch {
     Feed feed = new Feed.FromTable(stage, batch.origin());
     List<LoadReport> done = new ArrayList<>();
     try {
-      if (source.fullExtract() && source.appliedAt() != null) {
+      if (source.mapping().fullExtract() && source.mapping().appliedAt() != null) {
         loadExtracts(lock, batch, feed, request, warnings, done);
       } else {
         done.add(new BatchRun(lock, feed, request, batch.batchId(), warnings).run());

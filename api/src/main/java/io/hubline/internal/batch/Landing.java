@@ -93,7 +93,7 @@ final class Landing {
    * Leaves out a catalog that the model does not name, as it changes with a database file's name.
    */
   static String origin(Source source, TableName table) {
-    TableName declared = Objects.requireNonNull(source.table());
+    TableName declared = Objects.requireNonNull(source.input().table());
     return new SchemaName(declared.schema().catalog(), table.schema().name())
         .table(table.name())
         .toString();

@@ -157,7 +157,7 @@ final class LandingRead {
 
   /** The stream of an append-only table hides its purges, whose digests must not stay. */
   private boolean wasPurged(Changes changes, long rowsRead) {
-    if (!source.appendOnly()) {
+    if (!source.input().appendOnly()) {
       return false;
     }
     Measures measures = new Measures(vault.sql());
@@ -211,7 +211,10 @@ final class LandingRead {
       finish(before, stage.skip(remember), true);
       return;
     }
-    if (counts.lost() > 0 && source.appliedAt() != null && !source.appendOnly() && !streamed) {
+    if (counts.lost() > 0
+        && source.mapping().appliedAt() != null
+        && !source.input().appendOnly()
+        && !streamed) {
       warnings.add(lost + ". What they loaded stays in the vault");
     }
     Optional<Select<?>> rows;
@@ -241,7 +244,7 @@ final class LandingRead {
     Bookmark before = prepared();
     LongFunction<Bookmark> remember =
         count -> held.replace(before, stage.rows()).withStream(offset);
-    boolean isNextExtract = source.fullExtract() && source.appliedAt() == null;
+    boolean isNextExtract = source.mapping().fullExtract() && source.mapping().appliedAt() == null;
     if (isNextExtract
         || !new BatchLog(vault).hasWritten(session, source.name())
         || session.query(vault.sql().render(Sql.count(table))).number(0, 0) == 0) {

@@ -52,7 +52,7 @@ final class Retry {
   }
 
   private List<String> inputNames() {
-    return source.inputColumns().stream().map(SourceColumn::name).toList();
+    return source.mapping().inputColumns().stream().map(SourceColumn::name).toList();
   }
 
   /** The batch's kept copy knows its columns. Without one, they are taken to be today's. */
@@ -80,14 +80,14 @@ final class Retry {
 
   /** Returns the columns to compare. */
   List<SourceColumn> columns() {
-    return compared.stream().map(source::column).toList();
+    return compared.stream().map(source.mapping()::column).toList();
   }
 
   /** Returns the source to read the input by. What is only compared may lack the newer columns. */
   Source reader() {
     return isDone()
         ? source.withColumns(
-            source.columns().stream()
+            source.mapping().columns().stream()
                 .map(column -> compared.contains(column.name()) ? column : column.asOptional())
                 .toList())
         : source;
@@ -99,7 +99,7 @@ final class Retry {
       throw refusal("with different rows");
     }
     if (!Objects.equals(appliedAt, earlier.appliedAt())
-        && (source.appliedAt() == null || profile.rows() == 0)) {
+        && (source.mapping().appliedAt() == null || profile.rows() == 0)) {
       throw refusal(
           "with another applied time ("
               + Objects.toString(earlier.appliedAt(), "none was given")

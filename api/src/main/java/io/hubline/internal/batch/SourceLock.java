@@ -73,7 +73,7 @@ final class SourceLock implements AutoCloseable {
   /** Hubs and links are safe from any writer, but satellites only under this lock. */
   private void fence(Session session) {
     List<TableName> tables =
-        source.satellites().stream()
+        source.mapping().satellites().stream()
             .flatMap(satellite -> Stream.of(satellite.table(), satellite.seenTable()))
             .map(vault.layout()::write)
             .toList();

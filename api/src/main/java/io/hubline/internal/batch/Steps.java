@@ -24,7 +24,9 @@ final class Steps {
 
   Step stage() {
     return new PlannedStep(
-        "stage", Step.Phase.STAGE, source.table() == null ? List.of() : List.of(LAND.name()));
+        "stage",
+        Step.Phase.STAGE,
+        source.input().table() == null ? List.of() : List.of(LAND.name()));
   }
 
   /** A satellite must know which keys its link keeps out. */
@@ -48,7 +50,7 @@ final class Steps {
   }
 
   private List<String> prepares() {
-    return source.targets().stream().map(target -> prepare(target).name()).toList();
+    return source.mapping().targets().stream().map(target -> prepare(target).name()).toList();
   }
 
   static Step load(Target target) {
@@ -61,7 +63,8 @@ final class Steps {
 
   Step check(boolean rejects) {
     List<String> after =
-        new ArrayList<>(source.targets().stream().map(target -> load(target).name()).toList());
+        new ArrayList<>(
+            source.mapping().targets().stream().map(target -> load(target).name()).toList());
     if (rejects) {
       after.add(reject().name());
     }

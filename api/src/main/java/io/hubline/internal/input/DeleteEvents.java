@@ -51,9 +51,11 @@ public final class DeleteEvents {
 
   private static Condition isKeyedDelete(Source source) {
     List<Condition> keyed =
-        source.keys().entrySet().stream()
+        source.mapping().keys().entrySet().stream()
             .filter(
-                role -> source.deletedKey() == null || role.getKey().equals(source.deletedKey()))
+                role ->
+                    source.mapping().deletedKey() == null
+                        || role.getKey().equals(source.mapping().deletedKey()))
             .map(
                 role ->
                     DSL.and(
@@ -61,7 +63,7 @@ public final class DeleteEvents {
                             .map(part -> Sql.column(part).isNotNull())
                             .toList()))
             .toList();
-    return DSL.condition("{0}", Sql.column(Objects.requireNonNull(source.deletedWhen())))
+    return DSL.condition("{0}", Sql.column(Objects.requireNonNull(source.mapping().deletedWhen())))
         .and(DSL.or(keyed));
   }
 }

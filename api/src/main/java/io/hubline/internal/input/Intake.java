@@ -55,16 +55,16 @@ public final class Intake {
     public static Shape of(Source source) {
       Set<String> required = new HashSet<>();
       // A row that a filter leaves out needs no position.
-      if (source.where() == null) {
-        required.addAll(source.sequenceColumns());
-        Optional.ofNullable(source.appliedAt()).ifPresent(required::add);
+      if (source.input().where() == null) {
+        required.addAll(source.mapping().sequenceColumns());
+        Optional.ofNullable(source.mapping().appliedAt()).ifPresent(required::add);
       }
       return new Shape(
           new InputSchema(
-              inputColumns(source.inputColumns(), required),
-              source.rejectsBadValues(),
-              source.deletedWhen() != null),
-          source.file());
+              inputColumns(source.mapping().inputColumns(), required),
+              source.policies().rejectsBadValues(),
+              source.mapping().deletedWhen() != null),
+          source.input().file());
     }
 
     private static List<InputColumn> inputColumns(

@@ -76,7 +76,8 @@ public final class Deliveries {
    *     for each drain that brought it, which the quick reading cannot join on
    */
   public Comparison compare(Bookmark last, Table<?> table, boolean streamed) {
-    Comparison quick = new Comparison(setting, last, table, streamed || source.fullExtract());
+    Comparison quick =
+        new Comparison(setting, last, table, streamed || source.mapping().fullExtract());
     Counts counts = quick.counts();
     return !quick.hasAllValues() && (counts.repeated() > 0 || completesSets(counts))
         ? new Comparison(setting, last, table, true)
@@ -90,15 +91,17 @@ public final class Deliveries {
   public boolean isAmbiguous(Counts counts) {
     return counts.lost() > 0
         && counts.left() > 0
-        && source.appliedAt() == null
-        && !source.appendOnly()
-        && !source.fullExtract();
+        && source.mapping().appliedAt() == null
+        && !source.input().appendOnly()
+        && !source.mapping().fullExtract();
   }
 
   /** Returns the rows of the next batch, or empty if there is none. */
   public Optional<Select<?>> next(Comparison table, Counts counts) {
-    if (source.fullExtract() && source.appliedAt() == null && counts.left() > 0) {
-      boolean replaced = counts.lost() > 0 && !source.appendOnly();
+    if (source.mapping().fullExtract()
+        && source.mapping().appliedAt() == null
+        && counts.left() > 0) {
+      boolean replaced = counts.lost() > 0 && !source.input().appendOnly();
       if (replaced || (counts.gained() > 0 && !repeatsAKey(table))) {
         return Optional.of(table.allRows());
       }
@@ -106,7 +109,7 @@ public final class Deliveries {
     if (counts.gained() == 0) {
       return Optional.empty();
     }
-    if (source.appliedAt() != null && counts.lost() > 0) {
+    if (source.mapping().appliedAt() != null && counts.lost() > 0) {
       // Otherwise a producer's own bookkeeping, such as a "processed" flag, would undo later
       // corrections.
       table.ignoreUpdatesOutside(readColumns());
@@ -117,7 +120,7 @@ public final class Deliveries {
 
   private Predicate<ColumnInfo> readColumns() {
     Set<String> headers = new HashSet<>();
-    for (SourceColumn column : source.inputColumns()) {
+    for (SourceColumn column : source.mapping().inputColumns()) {
       Stream.of(column.name(), column.header())
           .filter(Objects::nonNull)
           .map(Intake::headerKey)
@@ -132,18 +135,18 @@ public final class Deliveries {
 
   /** A set that is only appended to is restated by its new rows, but an extract may still grow. */
   private boolean completesSets(Counts counts) {
-    return source.appliedAt() != null
+    return source.mapping().appliedAt() != null
         && counts.gained() > 0
         && counts.left() > 0
-        && (source.fullExtract() || (counts.lost() > 0 && setColumns().isPresent()));
+        && (source.mapping().fullExtract() || (counts.lost() > 0 && setColumns().isPresent()));
   }
 
   /** An extract has each key once, so new rows that repeat a key are an extract of their own. */
   private boolean repeatsAKey(Comparison table) {
     Set<String> key = new LinkedHashSet<>();
-    source.keys().keySet().forEach(role -> key.add(StageColumns.hashKey(role)));
-    source.links().forEach(link -> key.add(StageColumns.hashKey(link)));
-    for (Satellite satellite : source.satellites()) {
+    source.mapping().keys().keySet().forEach(role -> key.add(StageColumns.hashKey(role)));
+    source.mapping().links().forEach(link -> key.add(StageColumns.hashKey(link)));
+    for (Satellite satellite : source.mapping().satellites()) {
       satellite.dependentKey().forEach(part -> key.add(part.name()));
       if (satellite.kind() == SatelliteKind.MULTI_ACTIVE) {
         satellite.payload().forEach(column -> key.add(column.name()));
@@ -190,8 +193,8 @@ public final class Deliveries {
    * Returns the staged columns that the rows of a set share, or empty if the source has no sets.
    */
   private Optional<List<String>> setColumns() {
-    List<String> time = Stream.ofNullable(source.appliedAt()).toList();
-    return source.fullExtract()
+    List<String> time = Stream.ofNullable(source.mapping().appliedAt()).toList();
+    return source.mapping().fullExtract()
         ? Optional.of(time)
         : StageQuery.sets(source).stream()
             .reduce((some, others) -> some.stream().filter(others::contains).toList());
@@ -212,7 +215,8 @@ public final class Deliveries {
     List<InputColumn> columns = new ArrayList<>(Intake.Shape.of(source).schema().columns());
     columns.add(new InputColumn(ROW, ColumnType.TEXT, null, null, false, List.of(), false));
     columns.add(new InputColumn(STATE, ColumnType.TEXT, null, null, false, List.of(), false));
-    Intake.Shape shape = new Intake.Shape(new InputSchema(columns, true, false), source.file());
+    Intake.Shape shape =
+        new Intake.Shape(new InputSchema(columns, true, false), source.input().file());
     Table<?> typed = intake.relation(setting.session(), marked(table), origin, shape).table();
     return StageQuery.keyed(vault, source, typed, List.of(ROW, STATE)).asTable("keyed");
   }

@@ -61,7 +61,7 @@ public final class OlderOffset {
 
   /** Returns the header keys of the columns behind the source's latest digests. */
   private Optional<String> hashedColumns() {
-    if (source.appliedAt() == null || !tables.containsKey(LANDED)) {
+    if (source.mapping().appliedAt() == null || !tables.containsKey(LANDED)) {
       return Optional.empty();
     }
     Select<?> latest =

@@ -26,7 +26,9 @@ public record Definition(
 
   /** Returns every source's satellites, reference tables included. */
   public List<Satellite> satellites() {
-    return sources.values().stream().flatMap(source -> source.satellites().stream()).toList();
+    return sources.values().stream()
+        .flatMap(source -> source.mapping().satellites().stream())
+        .toList();
   }
 
   /** Returns the hubs, then the links, then the satellites. */

@@ -25,7 +25,7 @@ public final class DrainOrder {
     this.model = model;
     VaultReads vault = new VaultReads(model);
     model.sources().values().stream()
-        .filter(source -> source.query() != null || source.table() != null)
+        .filter(source -> source.input().query() != null || source.input().table() != null)
         .forEach(source -> reads.put(source.name(), vault.of(source)));
     precedence = new Precedence(reads.keySet());
     Map<String, List<String>> satelliteWriters = writers(Satellite.class);
@@ -60,7 +60,7 @@ public final class DrainOrder {
   private Map<String, List<String>> writers(Class<? extends Target> kind) {
     Map<String, List<String>> writers = new HashMap<>();
     for (String name : reads.keySet()) {
-      source(name).targets().stream()
+      source(name).mapping().targets().stream()
           .filter(kind::isInstance)
           .forEach(
               target ->

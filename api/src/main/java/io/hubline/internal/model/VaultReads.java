@@ -87,8 +87,8 @@ public final class VaultReads {
   }
 
   private Set<String> named(Source source) {
-    SqlText query = source.query();
-    TableName table = source.table();
+    SqlText query = source.input().query();
+    TableName table = source.input().table();
     if (query != null) {
       return named(query);
     }

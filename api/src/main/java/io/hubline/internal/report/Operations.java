@@ -48,7 +48,7 @@ final class Operations {
         findings.status().deployed() ? model.sources().values() : List.<Source>of(),
         source -> {
           Instant last = passed.get(source.name());
-          Duration limit = source.expectations().freshWithin();
+          Duration limit = source.policies().expectations().freshWithin();
           return List.of(
               source.name(),
               last == null ? "never" : Html.time(last),

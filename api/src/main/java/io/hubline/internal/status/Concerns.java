@@ -139,7 +139,7 @@ final class Concerns {
   }
 
   private void stale(Source source, LocalDateTime now) {
-    Duration limit = source.expectations().freshWithin();
+    Duration limit = source.policies().expectations().freshWithin();
     Optional<LocalDateTime> last = history.lastPassed(source.name());
     if (limit != null
         && last.filter(time -> Duration.between(time, now).compareTo(limit) <= 0).isEmpty()) {

@@ -30,11 +30,11 @@ final class RejectLots {
 
   /** Returns whether a row of the source means the same without the rest of its batch. */
   static boolean loadAlone(Source source) {
-    return !source.fullExtract() && sets(source).isEmpty();
+    return !source.mapping().fullExtract() && sets(source).isEmpty();
   }
 
   private static List<Satellite> sets(Source source) {
-    return source.satellites().stream()
+    return source.mapping().satellites().stream()
         .filter(table -> table.kind() == SatelliteKind.MULTI_ACTIVE)
         .toList();
   }
@@ -48,7 +48,7 @@ final class RejectLots {
             lot ->
                 !lot.attempt().source().equals(source.name())
                     || !lot.attempt().loadTs().isAfter(dismissed));
-    if (source.fullExtract()) {
+    if (source.mapping().fullExtract()) {
       open.keySet().removeIf(lot -> history.wasRestated(lot.attempt()));
     } else if (!sets(source).isEmpty() && open.keySet().stream().anyMatch(RejectLog.Lot::whole)) {
       List<Set<Attempt>> mended =

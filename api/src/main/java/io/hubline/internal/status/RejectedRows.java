@@ -48,10 +48,10 @@ record RejectedRows(List<OpenRejects.Row> rows, boolean loadAlone, Runnable dism
         kept.lot().attempt().batchId(),
         batch.map(BatchEvent::origin).orElse(""),
         batch
-            .filter(any -> source.appliedAt() == null)
+            .filter(any -> source.mapping().appliedAt() == null)
             .map(event -> BatchHistory.appliedAt(event).toInstant(ZoneOffset.UTC)),
         kept.reason(),
-        source.file().encoding() == null ? json : inAscii(json));
+        source.input().file().encoding() == null ? json : inAscii(json));
   }
 
   /**
@@ -62,8 +62,11 @@ record RejectedRows(List<OpenRejects.Row> rows, boolean loadAlone, Runnable dism
       Map<String, Object> stored =
           JACKSON.mapFrom(kept.content().isEmpty() ? "{}" : kept.content());
       Map<String, @Nullable Object> row = new LinkedHashMap<>();
-      source.inputColumns().forEach(column -> row.put(column.name(), stored.get(column.name())));
-      if (source.inputColumns().stream()
+      source
+          .mapping()
+          .inputColumns()
+          .forEach(column -> row.put(column.name(), stored.get(column.name())));
+      if (source.mapping().inputColumns().stream()
           .anyMatch(
               column ->
                   column.header() != null

@@ -69,7 +69,7 @@ public record DeployedVault(
       Revisions.Revision revision = deployer.current(Need.ofSourcesAndTables(action));
       Set<String> sources = new HashSet<>(Sql.all(also, revision.manifest().keys().keySet()));
       for (Source source : model.model().sources().values()) {
-        if (!Collections.disjoint(source.hubs(), hubs)) {
+        if (!Collections.disjoint(source.mapping().hubs(), hubs)) {
           sources.add(source.name());
         } else if (!also.contains(source.name())) {
           sources.remove(source.name());

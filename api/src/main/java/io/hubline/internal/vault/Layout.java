@@ -65,6 +65,6 @@ public record Layout(
   /** Returns the stream that drains a source's landing table. */
   public StreamName landingStream(Source source, TableName table) {
     return new StreamName(
-        schema.table("hubline_landing_" + source.name()), table, true, source.appendOnly());
+        schema.table("hubline_landing_" + source.name()), table, true, source.input().appendOnly());
   }
 }

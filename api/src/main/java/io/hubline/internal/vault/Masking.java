@@ -65,7 +65,10 @@ public final class Masking {
     Map<String, TableShape> modelled = Shapes.of(model);
     add(modelled, modelled.keySet());
     for (Source source : model.sources().values()) {
-      source.keys().forEach((role, columns) -> addKey(source.name(), role.name(), columns));
+      source
+          .mapping()
+          .keys()
+          .forEach((role, columns) -> addKey(source.name(), role.name(), columns));
     }
     tables.forEach(this::addViews);
   }

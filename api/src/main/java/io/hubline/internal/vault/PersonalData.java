@@ -2,9 +2,9 @@ package io.hubline.internal.vault;
 
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
 import java.util.Collections;
 import java.util.HashSet;
@@ -33,7 +33,7 @@ public record PersonalData(Set<String> names) {
   /** A column of a source that describes the key in one of that source's roles. */
   public record Attribute(String source, String hub, String role, String column) {
     /** Returns the roles that it describes: every role of its hub, if its own has gone. */
-    public List<Role> rolesIn(Source described) {
+    public List<Role> rolesIn(Mapping described) {
       List<Role> ofHub =
           described.keys().keySet().stream().filter(each -> each.hub().name().equals(hub)).toList();
       List<Role> own = ofHub.stream().filter(each -> each.name().equals(role)).toList();

@@ -2,11 +2,11 @@ package io.hubline.internal.vault;
 
 import io.hubline.ColumnType;
 import io.hubline.internal.model.Column;
-import io.hubline.internal.model.Expectations;
-import io.hubline.internal.model.FileSettings;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Lineage;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
@@ -14,7 +14,6 @@ import io.hubline.internal.model.SqlText;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
 import io.hubline.spi.TableName;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -73,7 +72,7 @@ public record RecordedSource(
 
   static RecordedSource of(Sql sql, Source source) {
     List<Read> columns = new ArrayList<>();
-    for (SourceColumn column : source.columns()) {
+    for (SourceColumn column : source.mapping().columns()) {
       SqlText derived = column.sql();
       columns.add(
           new Read(
@@ -86,25 +85,32 @@ public record RecordedSource(
               column.optional()));
     }
     List<Key> keys = new ArrayList<>();
-    source.keys().forEach((role, key) -> keys.add(new Key(role.name(), role.hub().name(), key)));
-    TableName landing = source.table();
-    SqlText where = source.where();
+    source
+        .mapping()
+        .keys()
+        .forEach((role, key) -> keys.add(new Key(role.name(), role.hub().name(), key)));
+    TableName landing = source.input().table();
+    SqlText where = source.input().where();
     return new RecordedSource(
         false,
         landing == null ? null : landing.toString(),
         columns,
         where == null ? null : text(sql, where),
-        source.expectations().rules().stream().map(rule -> text(sql, rule.condition())).toList(),
-        metadataOf(source),
+        source.policies().expectations().rules().stream()
+            .map(rule -> text(sql, rule.condition()))
+            .toList(),
+        metadataOf(source.mapping()),
         keys,
-        Sql.<Target>all(source.links(), source.satellites()).stream().map(Target::table).toList());
+        Sql.<Target>all(source.mapping().links(), source.mapping().satellites()).stream()
+            .map(Target::table)
+            .toList());
   }
 
   /** Returns the columns that every table of a source needs, and that no erasure removes. */
-  public static List<String> metadataOf(Source source) {
+  public static List<String> metadataOf(Mapping mapping) {
     return Stream.concat(
-            source.sequenceColumns().stream(),
-            Stream.of(source.appliedAt(), source.deletedWhen(), source.recordSourceColumn()))
+            mapping.sequenceColumns().stream(),
+            Stream.of(mapping.appliedAt(), mapping.deletedWhen(), mapping.recordSourceColumn()))
         .filter(Objects::nonNull)
         .toList();
   }
@@ -162,33 +168,21 @@ public record RecordedSource(
             .filter(link -> names.containsAll(link.dependentKey()))
             .filter(link -> names.containsAll(link.payload().stream().map(Column::name).toList()))
             .toList();
-    return new Source(
-        name,
-        null,
-        /* appendOnly= */ false,
-        null,
-        FileSettings.NONE,
-        null,
-        name,
-        null,
-        columns.stream().map(column -> column.toColumn(keyed.contains(column.name()))).toList(),
-        null,
-        List.of(),
-        null,
-        null,
-        /* fullExtract= */ false,
-        /* quarantinesConflicts= */ true,
-        /* refusesLate= */ false,
-        /* rejectsBadValues= */ true,
-        Expectations.NONE,
-        Duration.ZERO,
-        roles,
-        links,
-        stored.satellitesOf(name).stream()
-            .filter(satellite -> tables.contains(satellite.table()))
-            .filter(satellite -> roles.keySet().containsAll(PersonalData.rolesOf(satellite)))
-            .filter(satellite -> !(satellite.parent() instanceof Link link) || links.contains(link))
-            .filter(satellite -> names.containsAll(PersonalData.columnsOf(satellite)))
-            .toList());
+    Mapping mapping =
+        Mapping.of(
+            name,
+            columns.stream().map(column -> column.toColumn(keyed.contains(column.name()))).toList(),
+            roles,
+            links,
+            stored.satellitesOf(name).stream()
+                .filter(satellite -> tables.contains(satellite.table()))
+                .filter(satellite -> roles.keySet().containsAll(PersonalData.rolesOf(satellite)))
+                .filter(
+                    satellite -> !(satellite.parent() instanceof Link link) || links.contains(link))
+                .filter(satellite -> names.containsAll(PersonalData.columnsOf(satellite)))
+                .toList());
+    return Source.of(
+        mapping,
+        Policies.ofStoredRows(/* quarantinesConflicts= */ true, /* rejectsBadValues= */ true));
   }
 }

@@ -3,11 +3,11 @@ package io.hubline.internal.vault;
 import io.hubline.ColumnType;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Parent;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.TableNaming;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.StoredColumn.Use;
@@ -23,15 +23,15 @@ public final class SatelliteTables {
   private static final StoredColumn TIME =
       StoredColumn.metadata(Metadata.APPLIED_TS, ColumnType.TIMESTAMP);
 
-  private final Source source;
+  private final Mapping mapping;
   private final Satellite satellite;
   private final List<StoredColumn> position;
 
-  SatelliteTables(Source source, Satellite satellite) {
-    this.source = source;
+  SatelliteTables(Mapping mapping, Satellite satellite) {
+    this.mapping = mapping;
     this.satellite = satellite;
     this.position =
-        List.of(TIME, StoredColumn.metadata(Metadata.APPLIED_SEQ, Sequences.type(source)));
+        List.of(TIME, StoredColumn.metadata(Metadata.APPLIED_SEQ, Sequences.type(mapping)));
   }
 
   /** Returns the name of the table with the time of each full extract that a satellite has had. */
@@ -49,15 +49,15 @@ public final class SatelliteTables {
    * name. A plain event ends those that agree with it in all of the columns. An event that deletes
    * a key ends those that have the key in any of them.
    */
-  public static List<String> endedBy(Source source, Satellite satellite) {
-    Role key = source.deletedKey();
+  public static List<String> endedBy(Mapping mapping, Satellite satellite) {
+    Role key = mapping.deletedKey();
     boolean effectivity = satellite.kind() == SatelliteKind.EFFECTIVITY;
     if (key == null) {
-      return source.deletedWhen() == null
+      return mapping.deletedWhen() == null
           ? List.of()
           : satellite.drivingKey().stream().map(Role::hashKey).toList();
     }
-    if (!effectivity && (satellite.kind() != SatelliteKind.STATUS || source.fullExtract())) {
+    if (!effectivity && (satellite.kind() != SatelliteKind.STATUS || mapping.fullExtract())) {
       return List.of();
     }
     if (satellite.parent() instanceof Link link) {
@@ -87,11 +87,11 @@ public final class SatelliteTables {
     shapes.add(beside(satellite.seenTable(), sighting, Map.of()));
     Map<String, String> owner =
         new TreeMap<>(
-            Map.of(TableShape.SOURCE, source.name(), TableShape.SATELLITE, satellite.table()));
-    if (source.fullExtract() && satellite.kind() != SatelliteKind.NON_HISTORIZED) {
+            Map.of(TableShape.SOURCE, mapping.source(), TableShape.SATELLITE, satellite.table()));
+    if (mapping.fullExtract() && satellite.kind() != SatelliteKind.NON_HISTORIZED) {
       shapes.add(beside(extracts(satellite.table()), List.of(TIME), owner));
     }
-    if (!endedBy(source, satellite).isEmpty()) {
+    if (!endedBy(mapping, satellite).isEmpty()) {
       // Every role has a column, so that the table outlasts a change to deleted_when.
       List<StoredColumn> keys =
           parent instanceof Link link
@@ -127,20 +127,20 @@ public final class SatelliteTables {
   private Map<String, String> traits() {
     Map<String, String> traits = new TreeMap<>();
     traits.put(TableShape.KIND, satellite.kind().toString());
-    traits.put(TableShape.SOURCE, source.name());
-    traits.put("applied_at", Objects.requireNonNullElse(source.appliedAt(), TableShape.NONE));
+    traits.put(TableShape.SOURCE, mapping.source());
+    traits.put("applied_at", Objects.requireNonNullElse(mapping.appliedAt(), TableShape.NONE));
     traits.put(
-        TableShape.SEQUENCE, Shapes.listed(source.sequenceColumns().stream().map(this::encoded)));
+        TableShape.SEQUENCE, Shapes.listed(mapping.sequenceColumns().stream().map(this::encoded)));
     traits.put(
         "driving_key", Shapes.listed(satellite.drivingKey().stream().map(Role::name).sorted()));
     Role role = satellite.parentRole();
     traits.put("parent role", role == null ? TableShape.NONE : role.name());
     if (satellite.kind() == SatelliteKind.STATUS) {
       List<String> ways = new ArrayList<>();
-      if (source.fullExtract()) {
+      if (mapping.fullExtract()) {
         ways.add(TableShape.BY_ABSENCE);
       }
-      if (source.deletedWhen() != null) {
+      if (mapping.deletedWhen() != null) {
         ways.add("deleted_when");
       }
       traits.put(TableShape.DELETES, Shapes.listed(ways.stream()));
@@ -153,8 +153,8 @@ public final class SatelliteTables {
 
   /** Names a sequence column with all that decides how it is stored. */
   private String encoded(String column) {
-    ColumnType type = source.column(column).type();
+    ColumnType type = mapping.column(column).type();
     boolean bytes = type.equals(ColumnType.TEXT) || type.equals(ColumnType.BINARY);
-    return source.hasBinarySequence() ? column + " (" + (bytes ? type : "number") + ")" : column;
+    return mapping.hasBinarySequence() ? column + " (" + (bytes ? type : "number") + ")" : column;
   }
 }

@@ -1,8 +1,8 @@
 package io.hubline.internal.vault;
 
 import io.hubline.ColumnType;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
@@ -12,8 +12,8 @@ public final class Sequences {
   private Sequences() {}
 
   /** Returns the type of {@code applied_seq} in a source's satellites. */
-  public static ColumnType type(Source source) {
-    return source.hasBinarySequence() ? ColumnType.BINARY : ColumnType.BIGINT;
+  public static ColumnType type(Mapping mapping) {
+    return mapping.hasBinarySequence() ? ColumnType.BINARY : ColumnType.BIGINT;
   }
 
   /** Returns the type of a satellite's {@code applied_seq}. */

@@ -7,6 +7,7 @@ import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Pit;
 import io.hubline.internal.model.Role;
@@ -44,7 +45,10 @@ public final class Shapes {
     model.hubs().values().forEach(hub -> shapes.add(hub(hub)));
     model.links().values().forEach(link -> shapes.add(link(link)));
     for (Source source : model.sources().values()) {
-      source.satellites().forEach(satellite -> shapes.addAll(of(source, satellite)));
+      source
+          .mapping()
+          .satellites()
+          .forEach(satellite -> shapes.addAll(of(source.mapping(), satellite)));
     }
     Map<String, TableShape> byName = new LinkedHashMap<>();
     shapes.forEach(shape -> byName.put(shape.name(), shape));
@@ -53,9 +57,18 @@ public final class Shapes {
     return byName;
   }
 
+  /** Returns the tables that a mapping feeds, by name. */
+  public static Map<String, TableShape> of(Mapping mapping) {
+    List<TableShape> shapes = new ArrayList<>();
+    mapping.hubs().forEach(hub -> shapes.add(hub(hub)));
+    mapping.links().forEach(link -> shapes.add(link(link)));
+    mapping.satellites().forEach(satellite -> shapes.addAll(of(mapping, satellite)));
+    return shapes.stream().collect(Collectors.toMap(TableShape::name, shape -> shape));
+  }
+
   /** Returns every table that the loads of a satellite write, its own first. */
-  public static List<TableShape> of(Source source, Satellite satellite) {
-    return new SatelliteTables(source, satellite).shapes();
+  public static List<TableShape> of(Mapping mapping, Satellite satellite) {
+    return new SatelliteTables(mapping, satellite).shapes();
   }
 
   private static TableShape hub(Hub hub) {

@@ -113,11 +113,14 @@ final class Baseline extends SqlLoading {
     PlainHashes hashes = hashes(source);
     Map<String, Field<?>> shared = new HashMap<>();
     shared.put(Metadata.LOAD_TS, sql.literal(JavaValues.utc(Instant.now())));
-    shared.put(Metadata.RECORD_SOURCE, sql.literal(source.recordSource()));
+    shared.put(Metadata.RECORD_SOURCE, sql.literal(source.mapping().recordSource()));
     shared.put(
         Metadata.APPLIED_TS,
-        source.appliedAt() == null ? sql.literal(applied) : Sql.column(source.appliedAt()));
+        source.mapping().appliedAt() == null
+            ? sql.literal(applied)
+            : Sql.column(source.mapping().appliedAt()));
     source
+        .mapping()
         .keys()
         .forEach(
             (role, columns) -> {
@@ -128,12 +131,12 @@ final class Baseline extends SqlLoading {
               }
               insert(role.hub(), UNIQUE, stage, fields);
             });
-    for (Link link : source.links()) {
+    for (Link link : source.mapping().links()) {
       Map<String, Field<?>> fields = new HashMap<>(shared);
       link.dependentKey().forEach(column -> fields.put(column, hashes.treated(column)));
       insert(link, UNIQUE, stage, fields);
     }
-    for (Satellite satellite : source.satellites()) {
+    for (Satellite satellite : source.mapping().satellites()) {
       Map<String, Field<?>> fields = new HashMap<>(shared);
       fields.put(Metadata.HASHDIFF, Sql.column(PlainHashes.hashdiff(satellite)));
       insert(satellite, CHANGED, stage, fields);

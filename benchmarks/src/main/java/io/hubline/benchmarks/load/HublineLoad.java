@@ -73,7 +73,7 @@ final class HublineLoad extends Loading {
             .load(
                 source.name(),
                 input,
-                source.appliedAt() == null
+                source.mapping().appliedAt() == null
                     ? options.appliedAt(applied.toInstant(ZoneOffset.UTC))
                     : options);
     report.requirePassed();

@@ -41,14 +41,15 @@ final class PlainHashes {
   String stage(Table<?> input) {
     List<Field<?>> fields =
         new ArrayList<>(
-            Sql.columns(source.inputColumns().stream().map(SourceColumn::name).toList()));
-    source.keys().forEach((role, columns) -> fields.add(key(columns).as(role.hashKey())));
-    for (Link link : source.links()) {
+            Sql.columns(source.mapping().inputColumns().stream().map(SourceColumn::name).toList()));
+    source.mapping().keys().forEach((role, columns) -> fields.add(key(columns).as(role.hashKey())));
+    for (Link link : source.mapping().links()) {
       List<String> parts = new ArrayList<>();
-      link.roles().forEach(role -> parts.addAll(source.keys().getOrDefault(role, List.of())));
+      link.roles()
+          .forEach(role -> parts.addAll(source.mapping().keys().getOrDefault(role, List.of())));
       fields.add(key(Sql.all(parts, link.dependentKey())).as(link.hashKey()));
     }
-    for (Satellite satellite : source.satellites()) {
+    for (Satellite satellite : source.mapping().satellites()) {
       fields.add(
           digest(satellite.payload().stream().map(column -> payload(column.name())).toList())
               .as(hashdiff(satellite)));
@@ -80,7 +81,7 @@ final class PlainHashes {
 
   /** A derived column counts as empty: the floor is spared the user's own SQL. */
   private Field<Object> text(String column) {
-    return source.column(column).sql() != null
+    return source.mapping().column(column).sql() != null
         ? sql.literal("")
         : sql.cast(Sql.column(column), ColumnType.TEXT);
   }

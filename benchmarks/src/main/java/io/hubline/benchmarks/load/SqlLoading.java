@@ -43,7 +43,7 @@ abstract class SqlLoading extends Loading {
                     scratch.session(),
                     scratch.workName(),
                     file,
-                    new Intake.Shape(source.inputColumns(), Set.of()))
+                    new Intake.Shape(source.mapping().inputColumns(), Set.of()))
             : workspace.parquet(scratch.session(), scratch.workName(), file);
     try {
       write(source, hashes(source).stage(input.table()), applied);

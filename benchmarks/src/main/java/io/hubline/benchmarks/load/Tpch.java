@@ -54,7 +54,7 @@ final class Tpch {
       throw new UncheckedIOException(failure);
     }
     String columns =
-        source.columns().stream()
+        source.mapping().columns().stream()
             .map(column -> "'" + column.name() + "': '" + column.type() + "'")
             .collect(Collectors.joining(", "));
     return "from read_csv("

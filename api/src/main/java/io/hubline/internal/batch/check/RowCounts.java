@@ -89,9 +89,11 @@ final class RowCounts {
         hasOwnTime().and(Sql.column(Metadata.BATCH_ID).eq(sql.literal(attempt.batchId())));
     return measures.count(
         withOwnRows,
-        source == null || source.recordSourceColumn() != null
+        source == null || source.mapping().recordSourceColumn() != null
             ? own
-            : own.and(Sql.column(Metadata.RECORD_SOURCE).eq(sql.literal(source.recordSource()))));
+            : own.and(
+                Sql.column(Metadata.RECORD_SOURCE)
+                    .eq(sql.literal(source.mapping().recordSource()))));
   }
 
   /** Counts the rows with the batch's load time, whoever wrote them. */

@@ -75,7 +75,7 @@ final class DeletedKeys {
         DSL.select(Sql.columns("p", StoredColumn.names(series)))
             .from(present)
             .where(
-                stage.source().fullExtract()
+                stage.mapping().fullExtract()
                     ? vault.lacksMatch("p", listed(), series)
                     : vault.hasMatch("p", deletedByEvents(), series))
             .asTable("d");
@@ -118,9 +118,9 @@ final class DeletedKeys {
             StoredColumn.names(Positions.COLUMNS),
             List.of(Metadata.IS_DELETED));
     Select<Record> events = staged(event, stage.feeds(satellite));
-    Role role = stage.source().deletedKey();
+    Role role = stage.mapping().deletedKey();
     if (role != null) {
-      for (String holder : SatelliteTables.endedBy(stage.source(), satellite)) {
+      for (String holder : SatelliteTables.endedBy(stage.mapping(), satellite)) {
         events = events.unionAll(endedByKey(event, role, holder));
       }
     }

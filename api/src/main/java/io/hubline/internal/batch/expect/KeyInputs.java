@@ -2,8 +2,8 @@ package io.hubline.internal.batch.expect;
 
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
 import io.hubline.internal.vault.Vault;
 import java.util.ArrayList;
@@ -19,41 +19,44 @@ import java.util.Set;
 final class KeyInputs {
   private KeyInputs() {}
 
-  static List<String> of(Vault vault, Source source) {
+  static List<String> of(Vault vault, Mapping mapping) {
     Set<String> needed = new HashSet<>();
-    if (source.fullExtract()) {
-      source.keys().values().forEach(needed::addAll);
+    if (mapping.fullExtract()) {
+      mapping.keys().values().forEach(needed::addAll);
     }
-    for (Satellite satellite : source.satellites()) {
+    for (Satellite satellite : mapping.satellites()) {
       boolean isSet = satellite.kind() == SatelliteKind.MULTI_ACTIVE;
-      if (isSet || source.fullExtract()) {
-        needed.addAll(series(source, satellite));
+      if (isSet || mapping.fullExtract()) {
+        needed.addAll(series(mapping, satellite));
       }
       if (isSet) {
-        needed.addAll(source.sequenceColumns());
+        needed.addAll(mapping.sequenceColumns());
       }
     }
-    if (!needed.isEmpty() && source.appliedAt() != null) {
-      needed.add(source.appliedAt());
+    if (!needed.isEmpty() && mapping.appliedAt() != null) {
+      needed.add(mapping.appliedAt());
     }
     // A derived column can name only earlier ones, so one pass from the last finds them all.
-    for (int index = source.columns().size() - 1; index >= 0; index--) {
-      SourceColumn column = source.columns().get(index);
+    for (int index = mapping.columns().size() - 1; index >= 0; index--) {
+      SourceColumn column = mapping.columns().get(index);
       if (column.sql() != null && needed.contains(column.name())) {
         needed.addAll(List.of(vault.userSql(column.sql()).toLowerCase(Locale.ROOT).split("\\W+")));
       }
     }
-    return source.inputColumns().stream().map(SourceColumn::name).filter(needed::contains).toList();
+    return mapping.inputColumns().stream()
+        .map(SourceColumn::name)
+        .filter(needed::contains)
+        .toList();
   }
 
-  private static List<String> series(Source source, Satellite satellite) {
+  private static List<String> series(Mapping mapping, Satellite satellite) {
     List<String> columns = new ArrayList<>();
     satellite.dependentKey().forEach(part -> columns.add(part.name()));
     if (satellite.parent() instanceof Link link) {
-      link.roles().forEach(role -> columns.addAll(source.keys().getOrDefault(role, List.of())));
+      link.roles().forEach(role -> columns.addAll(mapping.keys().getOrDefault(role, List.of())));
       columns.addAll(link.dependentKey());
     } else if (satellite.parentRole() != null) {
-      columns.addAll(source.keys().getOrDefault(satellite.parentRole(), List.of()));
+      columns.addAll(mapping.keys().getOrDefault(satellite.parentRole(), List.of()));
     }
     return columns;
   }

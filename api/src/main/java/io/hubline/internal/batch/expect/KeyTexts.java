@@ -2,7 +2,7 @@ package io.hubline.internal.batch.expect;
 
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Column;
-import io.hubline.internal.model.Source;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,12 +15,12 @@ final class KeyTexts {
 
   /** Returns a staged row's key: its first role's, or else that of the first reference table. */
   static Field<?> ofRow(Stage stage) {
-    Source source = stage.source();
+    Mapping mapping = stage.mapping();
     Sql sql = stage.vault().sql();
     List<String> columns =
         Stream.concat(
-                source.keys().values().stream(),
-                source.satellites().stream()
+                mapping.keys().values().stream(),
+                mapping.satellites().stream()
                     .map(table -> table.dependentKey().stream().map(Column::name).toList()))
             .findFirst()
             .orElseThrow();
@@ -28,7 +28,7 @@ final class KeyTexts {
         sql,
         columns.stream()
             .<Field<?>>map(
-                name -> sql.functions().text(Stage.column(name), source.column(name).type()))
+                name -> sql.functions().text(Stage.column(name), mapping.column(name).type()))
             .toList());
   }
 

@@ -9,8 +9,8 @@ import io.hubline.internal.batch.load.Rejects;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Durations;
 import io.hubline.internal.model.Expectations;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Positions;
 import io.hubline.internal.vault.journal.BatchLog;
@@ -32,7 +32,7 @@ final class LimitChecks {
 
   private final Load load;
   private final Stage stage;
-  private final Source source;
+  private final Mapping mapping;
   private final Expectations expect;
   private final Sql sql;
   private final long rows;
@@ -42,8 +42,8 @@ final class LimitChecks {
   LimitChecks(Load load, Tally tally, Misses misses) {
     this.load = load;
     this.stage = load.stage();
-    this.source = stage.source();
-    this.expect = source.expectations();
+    this.mapping = stage.mapping();
+    this.expect = stage.policies().expectations();
     this.sql = stage.vault().sql();
     this.rows = load.profile().rows();
     this.tally = tally;
@@ -79,7 +79,7 @@ final class LimitChecks {
                 Sql.column("row_count"),
                 DSL.rowNumber().over(DSL.orderBy(Positions.LOAD_TIME.desc())).as("_place"))
             .from(new BatchLog(stage.vault()).batchRows())
-            .where(Sql.column("source").eq(sql.literal(source.name())))
+            .where(Sql.column("source").eq(sql.literal(mapping.source())))
             .and(Sql.column("status").eq(sql.literal(Batch.Status.PASSED.toString())))
             .asTable("b");
     Tally.Figure last =
@@ -98,7 +98,7 @@ final class LimitChecks {
   }
 
   private void deleted(Expectations.Threshold limit) {
-    for (Satellite satellite : source.satellites()) {
+    for (Satellite satellite : mapping.satellites()) {
       if (satellite.kind() == SatelliteKind.STATUS) {
         DeletedKeys keys = DeletedKeys.before(stage, satellite, load.profile().lastTime());
         Tally.Figure present = keys.countPresent(tally);
@@ -169,7 +169,7 @@ final class LimitChecks {
             + last
             + " is further ahead of the clock, which reads "
             + now.truncatedTo(ChronoUnit.SECONDS);
-    if (source.appliedAt() == null || source.fullExtract()) {
+    if (mapping.appliedAt() == null || mapping.fullExtract()) {
       misses.check(Severity.LIMIT, () -> true, () -> summary);
     } else {
       misses.forbid(

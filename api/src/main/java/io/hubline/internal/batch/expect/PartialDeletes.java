@@ -42,7 +42,7 @@ final class PartialDeletes {
   /** Adds a check for each status satellite on a link for which the batch has such events. */
   static void add(Load load, Tally tally, Misses misses) {
     Stage stage = load.stage();
-    for (Satellite satellite : stage.source().satellites()) {
+    for (Satellite satellite : stage.mapping().satellites()) {
       if (satellite.kind() == SatelliteKind.STATUS
           && !stage.isByAbsence(satellite)
           && satellite.parent() instanceof Link link
@@ -58,7 +58,7 @@ final class PartialDeletes {
             () ->
                 ("delete events lack a role of %s, so the relationships of their keys would stay alive in %s."
                         + " If an event holds only the key that it deletes, declare deleted_when: {column: %s, key: ROLE}")
-                    .formatted(link.table(), satellite.table(), stage.source().deletedWhen()),
+                    .formatted(link.table(), satellite.table(), stage.mapping().deletedWhen()),
             found::keys);
       }
     }

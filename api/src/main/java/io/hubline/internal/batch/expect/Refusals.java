@@ -64,8 +64,8 @@ public final class Refusals {
     String message = Objects.requireNonNullElse(refusal.getMessage(), "");
     Stream<String> names =
         Stream.concat(
-            source.columns().stream().map(column -> "column " + column.name()),
-            source.targets().stream().map(Target::table));
+            source.mapping().columns().stream().map(column -> "column " + column.name()),
+            source.mapping().targets().stream().map(Target::table));
     List<String> place =
         Stream.concat(
                 PLACE.matcher(message).results().limit(1).map(MatchResult::group),

@@ -6,8 +6,8 @@ import io.hubline.internal.batch.expect.Misses.Severity;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Expectations;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Positions;
 import java.util.ArrayList;
@@ -23,13 +23,13 @@ import org.jooq.impl.DSL;
  */
 final class RuleChecks {
   private final Stage stage;
-  private final Source source;
+  private final Mapping mapping;
   private final Tally tally;
   private final Misses misses;
 
   private RuleChecks(Stage stage, Tally tally, Misses misses) {
     this.stage = stage;
-    this.source = stage.source();
+    this.mapping = stage.mapping();
     this.tally = tally;
     this.misses = misses;
   }
@@ -42,8 +42,8 @@ final class RuleChecks {
   }
 
   private void rules() {
-    for (int index = 0; index < source.expectations().rules().size(); index++) {
-      Expectations.Rule rule = source.expectations().rules().get(index);
+    for (int index = 0; index < stage.policies().expectations().rules().size(); index++) {
+      Expectations.Rule rule = stage.policies().expectations().rules().get(index);
       if (rule.onFail() != OnFail.REJECT) {
         misses.forbid(
             Sql.isSet(Stage.column(RowRules.failed(index))),
@@ -54,12 +54,12 @@ final class RuleChecks {
   }
 
   private void unreadableKeys() {
-    if (!source.rejectsBadValues()) {
+    if (!stage.policies().rejectsBadValues()) {
       return;
     }
     Field<Object> bad = Stage.column(RowRules.BAD_COLUMNS);
-    String whole = source.fullExtract() ? "a full extract" : "a set";
-    for (String column : KeyInputs.of(stage.vault(), source)) {
+    String whole = mapping.fullExtract() ? "a full extract" : "a set";
+    for (String column : KeyInputs.of(stage.vault(), mapping)) {
       misses.forbid(
           DSL.condition(
               "replace({0}, {1}, '') <> {0}", bad, stage.vault().sql().literal("," + column + ",")),
@@ -78,10 +78,10 @@ final class RuleChecks {
   /** Sets of different keys can overlap in chains that are longer than the stage follows. */
   private void splitSets() {
     List<Satellite> sets =
-        source.satellites().stream()
+        mapping.satellites().stream()
             .filter(table -> table.kind() == SatelliteKind.MULTI_ACTIVE)
             .toList();
-    if (!RowRules.canReject(source) || sets.size() < 2) {
+    if (!stage.policies().rejectsRows() || sets.size() < 2) {
       return;
     }
     for (Satellite satellite : sets) {

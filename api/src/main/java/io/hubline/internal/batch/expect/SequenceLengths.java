@@ -6,10 +6,10 @@ import io.hubline.internal.batch.load.Load;
 import io.hubline.internal.batch.stage.SequenceBytes;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Positions;
 import io.hubline.internal.vault.SatelliteTables;
@@ -46,7 +46,7 @@ final class SequenceLengths {
 
   private final Load load;
   private final Stage stage;
-  private final Source source;
+  private final Mapping mapping;
   private final Vault vault;
   private final Sql sql;
 
@@ -58,12 +58,12 @@ final class SequenceLengths {
   SequenceLengths(Load load, Tally tally) {
     this.load = load;
     this.stage = load.stage();
-    this.source = stage.source();
+    this.mapping = stage.mapping();
     this.vault = stage.vault();
     this.sql = vault.sql();
-    if (source.sequenceColumns().stream()
-        .anyMatch(name -> source.column(name).type().equals(ColumnType.TEXT))) {
-      source.satellites().stream()
+    if (mapping.sequenceColumns().stream()
+        .anyMatch(name -> mapping.column(name).type().equals(ColumnType.TEXT))) {
+      mapping.satellites().stream()
           .filter(satellite -> !stage.isByAbsence(satellite))
           .forEach(this::compare);
     }
@@ -93,13 +93,13 @@ final class SequenceLengths {
 
   /** Rows are ordered within a series or a driving key, and against the events that end them. */
   private void compare(Satellite satellite) {
-    List<String> endedBy = SatelliteTables.endedBy(source, satellite);
+    List<String> endedBy = SatelliteTables.endedBy(mapping, satellite);
     List<String> group =
         satellite.drivingKey().isEmpty()
             ? StoredColumn.names(vault.shape(satellite.table()).key())
             : satellite.drivingKey().stream().map(Role::hashKey).toList();
     List<Select<Record>> rows = sightings(satellite, group, true);
-    Role deleted = source.deletedKey();
+    Role deleted = mapping.deletedKey();
     if (deleted == null && !endedBy.isEmpty()) {
       rows.addAll(events(satellite, group, values(satellite)));
     }
@@ -198,7 +198,7 @@ final class SequenceLengths {
   /** A column decides the order only among rows that agree in the columns before it. */
   private void add(List<String> group, List<Select<Record>> rows) {
     List<Field<?>> moment = Sql.all(Sql.columns(group), List.of(Positions.TIME));
-    for (SequenceBytes.Text text : SequenceBytes.texts(sql, source, HEX)) {
+    for (SequenceBytes.Text text : SequenceBytes.texts(sql, mapping, HEX)) {
       Table<?> lengths =
           DSL.select(moment)
               .select(

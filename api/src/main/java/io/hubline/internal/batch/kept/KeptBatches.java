@@ -4,6 +4,7 @@ import io.hubline.internal.batch.stage.Fact;
 import io.hubline.internal.batch.stage.Facts;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Metadata;
+import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Edits;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
@@ -59,15 +60,20 @@ public final class KeptBatches {
    * @param previous the load time of the source's last batch, if it has one
    */
   public void keep(
-      Stage stage, Attempt attempt, long rows, Optional<LocalDateTime> previous, Facts facts) {
-    Duration period = stage.source().keepBatches();
+      Source declared,
+      Stage stage,
+      Attempt attempt,
+      long rows,
+      Optional<LocalDateTime> previous,
+      Facts facts) {
+    Duration period = declared.policies().keepBatches();
     if (previous.filter(last -> isDue(period, last, attempt.loadTs())).isPresent()) {
       expire(attempt.loadTs(), period);
     }
     if (period.isZero()) {
       return;
     }
-    KeptTable table = KeptTable.of(vault, stage.source());
+    KeptTable table = KeptTable.of(vault, declared);
     if (!facts.holds(Fact.EARLIER, previous.isPresent())) {
       create(table, stage, attempt);
       // Only batches after a retracted one are read, so nothing can need the vault's first.

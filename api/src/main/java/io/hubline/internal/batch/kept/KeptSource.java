@@ -2,18 +2,15 @@ package io.hubline.internal.batch.kept;
 
 import io.hubline.ColumnType;
 import io.hubline.SatelliteKind;
-import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
-import io.hubline.internal.model.Expectations;
-import io.hubline.internal.model.FileSettings;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Parent;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,22 +62,22 @@ record KeptSource(
       List<String> payload,
       List<String> drivingKey) {}
 
-  static KeptSource of(Source source, List<String> staged) {
+  static KeptSource of(Mapping mapping, boolean rejects, List<String> staged) {
     Map<String, String> columns = new LinkedHashMap<>();
-    source.columns().forEach(column -> columns.put(column.name(), column.type().toString()));
+    mapping.columns().forEach(column -> columns.put(column.name(), column.type().toString()));
     return new KeptSource(
-        source.recordSource(),
-        source.recordSourceColumn(),
+        mapping.recordSource(),
+        mapping.recordSourceColumn(),
         columns,
-        source.appliedAt(),
-        source.sequenceColumns(),
-        source.deletedWhen(),
-        nameOf(source.deletedKey()),
-        source.fullExtract(),
-        RowRules.canReject(source),
-        source.keys().entrySet().stream().map(key -> of(key.getKey(), key.getValue())).toList(),
-        source.links().stream().map(KeptSource::of).toList(),
-        source.satellites().stream().map(KeptSource::of).toList(),
+        mapping.appliedAt(),
+        mapping.sequenceColumns(),
+        mapping.deletedWhen(),
+        nameOf(mapping.deletedKey()),
+        mapping.fullExtract(),
+        rejects,
+        mapping.keys().entrySet().stream().map(key -> of(key.getKey(), key.getValue())).toList(),
+        mapping.links().stream().map(KeptSource::of).toList(),
+        mapping.satellites().stream().map(KeptSource::of).toList(),
         staged);
   }
 
@@ -114,10 +111,10 @@ record KeptSource(
   }
 
   /**
-   * Returns the source as a replay needs it. It refuses no row, and all of its hubs and satellites
-   * count as personal, since kept rows have an erasure flag for each.
+   * Returns the mapping for a replay. All of its hubs and satellites count as personal, since kept
+   * rows have an erasure flag for each.
    */
-  Source toSource(String name) {
+  Mapping toMapping(String name) {
     Map<String, Role> byName = new HashMap<>();
     Map<Role, List<String>> keys = new LinkedHashMap<>();
     for (KeptRole kept : roles) {
@@ -131,31 +128,26 @@ record KeptSource(
       linksByName.put(
           link.name(), new Link(link.name(), held, link.dependentKey(), typed(link.payload())));
     }
-    return new Source(
+    return new Mapping(
         name,
-        null,
-        /* appendOnly= */ false,
-        null,
-        FileSettings.NONE,
-        null,
-        recordSource,
-        recordSourceColumn,
         typed(List.copyOf(columns.keySet())).stream()
             .map(column -> new SourceColumn(column.name(), column.type(), null, null, null))
             .toList(),
+        keys,
+        List.copyOf(linksByName.values()),
+        satellites.stream().map(kept -> satellite(kept, byName, linksByName)).toList(),
         appliedAt,
         sequence,
         deletedWhen,
         byName.get(deletedKey),
         fullExtract,
-        /* quarantinesConflicts= */ true,
-        /* refusesLate= */ false,
-        rejects,
-        Expectations.NONE,
-        Duration.ZERO,
-        keys,
-        List.copyOf(linksByName.values()),
-        satellites.stream().map(kept -> satellite(kept, byName, linksByName)).toList());
+        recordSource,
+        recordSourceColumn);
+  }
+
+  /** A replay refuses no row. It takes the rows that a rule rejected for rows with a bad value. */
+  Policies policies() {
+    return Policies.ofStoredRows(/* quarantinesConflicts= */ true, rejects);
   }
 
   private Satellite satellite(KeptSatellite kept, Map<String, Role> role, Map<String, Link> link) {

@@ -8,9 +8,8 @@ import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.StageQuery;
 import io.hubline.internal.batch.stage.Ties;
 import io.hubline.internal.model.Column;
-import io.hubline.internal.model.Definition;
-import io.hubline.internal.model.Hub;
-import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
@@ -34,7 +33,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Record;
@@ -72,10 +70,15 @@ public final class KeptTable {
 
   /** Returns the table for the batches of a source as the model now has it. */
   static KeptTable of(Vault vault, Source source) {
+    Mapping mapping = source.mapping();
     Select<?> stage = StageQuery.of(vault, source, DSL.table(DSL.name("input")));
-    KeptSource fed = KeptSource.of(source, stage.getSelect().stream().map(Field::getName).toList());
+    KeptSource fed =
+        KeptSource.of(
+            mapping,
+            source.policies().rejectsRows(),
+            stage.getSelect().stream().map(Field::getName).toList());
     return new KeptTable(
-        source.name(), fed, prefixOf(source.name()) + digest(StoredJson.write(fed)));
+        mapping.source(), fed, prefixOf(mapping.source()) + digest(StoredJson.write(fed)));
   }
 
   /** Returns the table of each of some kept attempts, by its name. */
@@ -114,9 +117,13 @@ public final class KeptTable {
     return name;
   }
 
-  /** Returns the source as it was when these batches were loaded. */
-  public Source source() {
-    return fed.toSource(sourceName);
+  /** Returns the mapping as it was when these batches were loaded. */
+  public Mapping mapping() {
+    return fed.toMapping(sourceName);
+  }
+
+  public Policies policies() {
+    return fed.policies();
   }
 
   /** Returns the columns that came from the stage. */
@@ -131,7 +138,7 @@ public final class KeptTable {
   /** Returns the rows to keep of a live stage, each column under its name. */
   SelectJoinStep<Record> rows(Stage stage, Attempt attempt) {
     Sql sql = stage.vault().sql();
-    Set<String> staged = new ErasedRows(stage.vault(), stage.source()).flags();
+    Set<String> staged = new ErasedRows(stage.vault(), stage.mapping(), stage.policies()).flags();
     List<Field<?>> fields = new ArrayList<>(Sql.columns(fed.staged()));
     for (String flag : flags()) {
       Field<?> value = staged.contains(flag) ? Sql.column(flag) : Sql.number(0);
@@ -144,7 +151,7 @@ public final class KeptTable {
 
   /** Returns the names of the erasure flags. */
   public List<String> flags() {
-    return PersonalColumns.allFlags(source());
+    return PersonalColumns.allFlags(mapping());
   }
 
   /**
@@ -154,9 +161,9 @@ public final class KeptTable {
    * @param deployed a vault as its manifest describes it
    */
   public Stage stage(Vault deployed, Condition wanted, LocalDateTime appliedAt) {
-    Source was = source();
+    Mapping was = mapping();
     Map<String, ColumnType> changed = changedTypes(deployed, was);
-    Source source = fed.retyped(changed).toSource(sourceName);
+    Mapping mapping = fed.retyped(changed).toMapping(sourceName);
     List<Field<?>> fields = new ArrayList<>();
     for (String column : Sql.all(fed.staged(), flags(), List.of(LOAD_TS, BATCH_ID))) {
       ColumnType type = changed.get(column);
@@ -178,11 +185,17 @@ public final class KeptTable {
             .where(wanted)
             .asTable("k");
     return new Stage(
-        withShapesOf(source, deployed), source, rows, appliedAt, 0, Ties.of(fed.staged()));
+        withShapesOf(mapping, deployed),
+        mapping,
+        fed.policies(),
+        rows,
+        appliedAt,
+        0,
+        Ties.of(fed.staged()));
   }
 
   /** Returns the source columns that a table now stores as a wider type, or as text. */
-  private static Map<String, ColumnType> changedTypes(Vault deployed, Source was) {
+  private static Map<String, ColumnType> changedTypes(Vault deployed, Mapping was) {
     Map<String, ColumnType> changed = new HashMap<>();
     Map<String, TableShape> shapes = withShapesOf(was, deployed).tables();
     for (Target target : was.targets()) {
@@ -214,21 +227,15 @@ public final class KeptTable {
         && Collections.indexOfSubList(payload, fed) == 0;
   }
 
-  private static Vault withShapesOf(Source source, Vault deployed) {
-    Definition model =
-        new Definition(
-            deployed.model().vault(),
-            deployed.algorithm(),
-            source.hubs().stream().collect(Collectors.toMap(Hub::name, hub -> hub)),
-            source.links().stream().collect(Collectors.toMap(Link::name, link -> link)),
-            Map.of(source.name(), source),
-            List.of(),
-            List.of(),
-            Map.of(),
-            Map.of());
+  private static Vault withShapesOf(Mapping mapping, Vault deployed) {
     Map<String, TableShape> tables = new LinkedHashMap<>(deployed.tables());
-    tables.putAll(Shapes.of(model));
+    tables.putAll(Shapes.of(mapping));
     return new Vault(
-        model, tables, deployed.sql(), deployed.algorithm(), deployed.layout(), deployed.privacy());
+        deployed.model(),
+        tables,
+        deployed.sql(),
+        deployed.algorithm(),
+        deployed.layout(),
+        deployed.privacy());
   }
 }

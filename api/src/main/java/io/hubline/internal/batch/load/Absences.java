@@ -102,7 +102,7 @@ final class Absences {
                 NO.as(SETTLED))
             .from(staged.as("s")));
     Table<?> groups = staged;
-    if (load.source().deletedWhen() != null && load.source().deletedKey() == null) {
+    if (load.mapping().deletedWhen() != null && load.mapping().deletedKey() == null) {
       groups =
           DSL.select(groupFields)
               .from(staged.as("s"))

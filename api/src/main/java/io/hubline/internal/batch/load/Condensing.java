@@ -28,14 +28,14 @@ final class Condensing {
     RecordSources sources = new RecordSources(load);
     List<StoredColumn> point = Positions.point(table);
     List<StoredColumn> payload = table.columns(StoredColumn.Use.PAYLOAD);
-    if (Stage.hashesLate(load.source(), satellite)) {
+    if (Stage.hashesLate(load.mapping(), satellite)) {
       List<StoredColumn> columns = Sql.all(point, payload);
       return DSL.select(Sql.columns(sources.after(columns)))
           .select(vault.hash().hashdiff(table.payload()).as(Metadata.HASHDIFF))
           .from(sources.distinct(staged, StoredColumn.names(columns)).asTable("c"));
     }
     if (load.stage().ties() == Ties.ROW_WINS
-        && load.source().deletedKey() != null
+        && load.mapping().deletedKey() != null
         && table.is(SatelliteKind.STATUS)) {
       return keptAlive(load, table, staged);
     }

@@ -86,7 +86,7 @@ final class ConflictExamples {
     if (target instanceof Satellite satellite) {
       Optional.ofNullable(satellite.parentRole()).ifPresent(roles::add);
       satellite.dependentKey().forEach(part -> others.add(part.name()));
-      others.addAll(Profile.required(stage.source()));
+      others.addAll(Profile.required(stage.mapping()));
     }
     return new ConflictExamples(
         stage,
@@ -99,7 +99,7 @@ final class ConflictExamples {
   }
 
   private List<String> columns(Role role) {
-    return stage.source().keys().getOrDefault(role, List.of());
+    return stage.mapping().keys().getOrDefault(role, List.of());
   }
 
   /** Returns text such as {@code (order_id 7), (order_id 9)}. */
@@ -110,7 +110,7 @@ final class ConflictExamples {
   /** Returns text such as {@code (order_id 7, changed_at 2024-01-31 00:00:00.000000)}. */
   String positions() {
     return list(
-        stage.source().appliedAt() == null
+        stage.mapping().appliedAt() == null
             ? ", applied at " + JavaValues.timestampText(stage.appliedAt())
             : "");
   }
@@ -123,7 +123,7 @@ final class ConflictExamples {
               .vault()
               .sql()
               .functions()
-              .text(Stage.column(name), stage.source().column(name).type()));
+              .text(Stage.column(name), stage.mapping().column(name).type()));
     }
     List<Field<?>> numbered = Sql.numbered(texts);
     Rows found =
@@ -159,7 +159,7 @@ final class ConflictExamples {
   private boolean differsInCase(Role role) {
     List<Condition> spellings =
         columns(role).stream()
-            .filter(name -> stage.source().column(name).type().equals(ColumnType.TEXT))
+            .filter(name -> stage.mapping().column(name).type().equals(ColumnType.TEXT))
             .map(name -> stage.vault().hash().trimmed(Stage.column(name), ColumnType.TEXT))
             .map(text -> DSL.countDistinct(text).gt(DSL.inline(1)))
             .toList();

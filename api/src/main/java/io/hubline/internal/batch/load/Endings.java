@@ -72,7 +72,7 @@ final class Endings {
       return ranked(events);
     }
     List<Select<Record>> cuts = new ArrayList<>();
-    for (String holder : SatelliteTables.endedBy(load.source(), satellite)) {
+    for (String holder : SatelliteTables.endedBy(load.mapping(), satellite)) {
       List<Field<?>> keys = Sql.columns(List.of(link.hashKey(), holder));
       Table<?> links =
           DSL.select(keys)

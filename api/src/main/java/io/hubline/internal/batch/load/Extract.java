@@ -80,7 +80,7 @@ final class Extract {
     }
     Profile.Stored stored = load.profile().stored(satellite);
     boolean late = !stored.allOlder();
-    boolean follows = load.source().fullExtract() && (stored.any() || stored.anySeen());
+    boolean follows = load.mapping().fullExtract() && (stored.any() || stored.anySeen());
     if (!late && !follows && unknown.isEmpty()) {
       return Optional.empty();
     }
@@ -146,7 +146,7 @@ final class Extract {
 
   /** Returns a {@link Timeline}'s moves, in which a sighting that continues its run is not seen. */
   Select<?> withoutRepeats(Select<?> moves) {
-    if (!load.source().fullExtract()) {
+    if (!load.mapping().fullExtract()) {
       return moves;
     }
     Condition atExtract = Positions.TIME.eq(load.firstTime());
@@ -154,7 +154,7 @@ final class Extract {
         atExtract
             .and(Runs.SINCE.isNull())
             .and(vault.same(List.of(Positions.COLUMNS.get(1), Positions.HASH), "m", "c"));
-    if (!load.source().sequenceColumns().isEmpty()) {
+    if (!load.mapping().sequenceColumns().isEmpty()) {
       // A run implies one sighting in each extract.
       List<Field<?>> series = Sql.columns("m", StoredColumn.names(table.key()));
       Field<?> count = DSL.count().over(DSL.partitionBy(Sql.all(series, List.of(Positions.TIME))));
@@ -204,7 +204,7 @@ final class Extract {
   /** The rows that start or end a gap without being a state of the satellite. */
   private List<Select<Record>> gaps(Table<?> staged) {
     List<Select<Record>> rows = new ArrayList<>();
-    if (!load.source().fullExtract()) {
+    if (!load.mapping().fullExtract()) {
       return rows;
     }
     Field<Object> gap = vault.hash().zero();

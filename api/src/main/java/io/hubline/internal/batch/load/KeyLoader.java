@@ -78,7 +78,7 @@ final class KeyLoader {
 
   private Conflicts quarantine(Table<?> keys, long count) {
     Conflicts conflicts = new Conflicts(bench.keep(conflicts(keys)), table.key());
-    if (!load.source().quarantinesConflicts()) {
+    if (!load.policies().quarantinesConflicts()) {
       ConflictExamples examples = ConflictExamples.of(load.stage(), bench, target, conflicts);
       throw load.refusal(
           "the non-historised "

@@ -3,10 +3,11 @@ package io.hubline.internal.batch.load;
 import io.hubline.RefusedException;
 import io.hubline.internal.batch.stage.Profile;
 import io.hubline.internal.batch.stage.Stage;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Parent;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.StoredColumn;
@@ -56,8 +57,12 @@ public record Load(
     return stage.vault();
   }
 
-  Source source() {
-    return stage.source();
+  Mapping mapping() {
+    return stage.mapping();
+  }
+
+  Policies policies() {
+    return stage.policies();
   }
 
   /**
@@ -89,7 +94,7 @@ public record Load(
     Field<?> recordSource =
         columns.contains(Metadata.RECORD_SOURCE)
             ? Sql.column("r", Metadata.RECORD_SOURCE)
-            : sql.literal(source().recordSource());
+            : sql.literal(mapping().recordSource());
     Table<?> from = rows.as("r");
     if (stamps != null) {
       from = from.leftJoin(stamps.rows().as("stamp")).on(vault().same(stamps.key(), "r", "stamp"));

@@ -1,7 +1,7 @@
 package io.hubline.internal.batch.load;
 
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.StoredColumn;
 import io.hubline.internal.vault.Vault;
@@ -15,15 +15,15 @@ import org.jooq.impl.DSL;
  * Carries each row's {@code record_source} through a loader's queries, if the source takes it from
  * a column. For any other source it adds nothing to them.
  */
-record RecordSources(Vault vault, Source source) {
+record RecordSources(Vault vault, Mapping mapping) {
   private static final Field<Object> COLUMN = Sql.column(Metadata.RECORD_SOURCE);
 
   RecordSources(Load load) {
-    this(load.vault(), load.source());
+    this(load.vault(), load.mapping());
   }
 
   private boolean varies() {
-    return source.recordSourceColumn() != null;
+    return mapping.recordSourceColumn() != null;
   }
 
   private List<Field<?>> carrying(Field<?> value) {
@@ -45,7 +45,7 @@ record RecordSources(Vault vault, Source source) {
 
   /** Returns the record source of a row that Hubline derives: the source's own. */
   List<Field<?>> derived() {
-    return carrying(vault.sql().literal(source.recordSource()));
+    return carrying(vault.sql().literal(mapping.recordSource()));
   }
 
   /** Aggregates rows that are otherwise one row. */
@@ -66,7 +66,7 @@ record RecordSources(Vault vault, Source source) {
     if (!varies()) {
       return derived;
     }
-    Field<?> own = vault.sql().literal(source.recordSource());
+    Field<?> own = vault.sql().literal(mapping.recordSource());
     return DSL.select(derived.as("r").asterisk())
         .select(carrying(Sql.coalesce(Sql.column("s", Metadata.RECORD_SOURCE), own)))
         .from(derived.as("r"))

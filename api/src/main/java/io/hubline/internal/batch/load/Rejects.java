@@ -47,7 +47,7 @@ public final class Rejects {
     this.load = load;
     this.sql = load.vault().sql();
     this.rows = load.stage().table();
-    if (RowRules.canReject(load.source())) {
+    if (load.policies().rejectsRows()) {
       causes.add(
           new Cause(
               load.stage().isRejected(),
@@ -82,11 +82,11 @@ public final class Rejects {
 
   /** Returns the first table that a tie is kept out of, or else the hub of its key. */
   private Target tableOfTies() {
-    return load.source().satellites().stream()
+    return load.mapping().satellites().stream()
         .filter(Routing::tracksPresence)
         .<Target>map(satellite -> satellite)
         .findFirst()
-        .orElseGet(() -> Ties.roles(load.source()).get(0).hub());
+        .orElseGet(() -> Ties.roles(load.mapping()).get(0).hub());
   }
 
   private void add(Target target, Conflicts conflicts) {
@@ -115,7 +115,7 @@ public final class Rejects {
 
   /** Returns whether the profile has counted them all, as they only lack a key. */
   public boolean areProfiled() {
-    return quarantines == 0 && load.profile().tied() == 0 && !RowRules.canReject(load.source());
+    return quarantines == 0 && load.profile().tied() == 0 && !load.policies().rejectsRows();
   }
 
   /** Returns the stage, with what {@link #rejected} needs. */
@@ -130,8 +130,8 @@ public final class Rejects {
   /** Returns the statements that keep the rows, unless an earlier attempt at the batch has. */
   public List<String> inserts() {
     List<String> inserts = new ArrayList<>();
-    if (RowRules.canReject(load.source()) && !load.source().fullExtract()) {
-      load.source().satellites().stream()
+    if (load.policies().rejectsRows() && !load.mapping().fullExtract()) {
+      load.mapping().satellites().stream()
           .filter(satellite -> satellite.kind() == SatelliteKind.MULTI_ACTIVE)
           .forEach(satellite -> inserts.add(insertSets(satellite)));
     }
@@ -159,13 +159,13 @@ public final class Rejects {
 
   private String insertRows() {
     Map<String, Field<?>> columns = new LinkedHashMap<>();
-    load.source().columns().forEach(column -> columns.put(column.name(), readable(column)));
+    load.mapping().columns().forEach(column -> columns.put(column.name(), readable(column)));
     Field<?> content = sql.functions().jsonObject(columns);
-    if (load.source().rejectsBadValues()) {
+    if (load.policies().rejectsBadValues()) {
       content = Sql.coalesce(Stage.column(RowRules.BAD_ROW), sql.cast(content, ColumnType.TEXT));
     }
     Field<?> keys =
-        RejectKeys.of(load.vault(), load.source().keys().keySet(), load.stage()::hashKey);
+        RejectKeys.of(load.vault(), load.mapping().keys().keySet(), load.stage()::hashKey);
     return insert(
         JournalTable.REJECTS,
         DSL.select(stamped(List.of(first(Cause::table), first(Cause::reason), content, keys)))

@@ -79,8 +79,8 @@ final class Runs {
         Sql.select(Positions.TIME, DSL.min(Positions.LOAD_TIME).as(Metadata.LOAD_TS))
             .from(Sql.unionAll(rows).asTable("u"))
             .groupBy(Positions.TIME);
-    if (!load.source().fullExtract()
-        || !SatelliteTables.endedBy(load.source(), satellite).isEmpty()) {
+    if (!load.mapping().fullExtract()
+        || !SatelliteTables.endedBy(load.mapping(), satellite).isEmpty()) {
       return times;
     }
     Field<?> later = Sql.flag(Positions.TIME.gt(load.firstTime()));
@@ -147,7 +147,7 @@ final class Runs {
     // Before any gap, a seen row only repeats its state, unless it has a sequence of its own. This
     // skips what format 1 stored for each key of each extract.
     Condition matters =
-        isByAbsence() || load.source().sequenceColumns().isEmpty()
+        isByAbsence() || load.mapping().sequenceColumns().isEmpty()
             ? Positions.TIME.ge(vault.sql().literal(load.profile().firstTimeOrGap(satellite)))
             : DSL.noCondition();
     rows.add(stored(satellite.seenTable(), 1, keyed.and(matters)));

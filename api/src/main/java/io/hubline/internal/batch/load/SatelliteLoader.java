@@ -77,7 +77,7 @@ final class SatelliteLoader {
     if (deletes) {
       inserts.add(new Deletions(load, satellite).insert());
     }
-    if (load.source().fullExtract() && !is(SatelliteKind.NON_HISTORIZED)) {
+    if (load.mapping().fullExtract() && !is(SatelliteKind.NON_HISTORIZED)) {
       // Last, as the time implies a sighting of each series that the other inserts left alone.
       inserts.add(writes.extractTime());
     }
@@ -101,7 +101,7 @@ final class SatelliteLoader {
   }
 
   private boolean hasDeletesTable() {
-    return !SatelliteTables.endedBy(load.source(), satellite).isEmpty();
+    return !SatelliteTables.endedBy(load.mapping(), satellite).isEmpty();
   }
 
   private Table<?> sightings(Table<?> rows) {
@@ -115,7 +115,7 @@ final class SatelliteLoader {
             && !is(SatelliteKind.MULTI_ACTIVE)
             && unloaded.isEmpty();
     Table<?> rows = unloaded.isEmpty() ? staged : unloaded.get().absent().without(vault, staged);
-    if (!unique || Stage.hashesLate(load.source(), satellite)) {
+    if (!unique || Stage.hashesLate(load.mapping(), satellite)) {
       rows = bench.keep(Condensing.of(load, satellite, rows));
     }
     Measures measures = new Measures(vault.sql());
@@ -133,7 +133,7 @@ final class SatelliteLoader {
             && stored.allOlder()
             && !hasAbsences()
             && !is(SatelliteKind.NON_HISTORIZED)
-            && !load.source().fullExtract();
+            && !load.mapping().fullExtract();
     Timeline timeline =
         new Timeline(load, satellite, sightings(rows), vault.read(satellite.seenTable()));
     LongSupplier changed =
@@ -164,7 +164,7 @@ final class SatelliteLoader {
       return Optional.empty();
     }
     Conflicts conflicts = new Conflicts(bench.keep(points), point);
-    if (load.source().quarantinesConflicts()) {
+    if (load.policies().quarantinesConflicts()) {
       return Optional.of(conflicts);
     }
     long keys = bench.count(Vault.distinct(conflicts.points(), table.key()));
@@ -197,7 +197,7 @@ final class SatelliteLoader {
       return new WithAbsences(batch.with(rows, true), Optional.empty());
     }
     boolean ends =
-        load.source().deletedKey() != null
+        load.mapping().deletedKey() != null
             && hasDeletesTable()
             && (deletes || stored.recentDeletes());
     if (!ends && !is(SatelliteKind.EFFECTIVITY)) {
@@ -235,10 +235,11 @@ final class SatelliteLoader {
       List<String> inserts,
       Repairs repairs,
       long changes) {
-    if (repairs.late() + repairs.restated() > 0 && load.source().refusesLate()) {
+    if (repairs.late() + repairs.restated() > 0 && load.policies().refusesLate()) {
       throw load.refusal(
           "%s would get %s late and %s restated rows, and source %s has on_late: refuse"
-              .formatted(table.name(), repairs.late(), repairs.restated(), load.source().name()));
+              .formatted(
+                  table.name(), repairs.late(), repairs.restated(), load.mapping().source()));
     }
     Expected.Form form =
         stored.any() ? Expected.Form.ONE_PER_SERIES : Expected.Form.FIRST_OF_EACH_SERIES;

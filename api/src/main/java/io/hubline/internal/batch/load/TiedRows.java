@@ -4,7 +4,7 @@ import io.hubline.RefusedException;
 import io.hubline.internal.batch.stage.Profile;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.Ties;
-import io.hubline.internal.model.Source;
+import io.hubline.internal.model.Mapping;
 import java.util.List;
 import org.jooq.Field;
 
@@ -12,8 +12,8 @@ import org.jooq.Field;
 public record TiedRows(Stage stage, Profile profile) {
   /** Runs a query only to describe the refusal. */
   public void requireNone(Workbench bench, String origin) {
-    Source source = stage.source();
-    if (profile.tied() == 0 || source.quarantinesConflicts()) {
+    Mapping mapping = stage.mapping();
+    if (profile.tied() == 0 || stage.policies().quarantinesConflicts()) {
       return;
     }
     ConflictExamples examples =
@@ -22,20 +22,20 @@ public record TiedRows(Stage stage, Profile profile) {
             bench,
             stage.table(),
             stage.isTied(),
-            Ties.point(source).stream().<Field<?>>map(Stage::column).toList(),
-            Ties.roles(source),
-            List.copyOf(Profile.required(source)));
+            Ties.point(mapping).stream().<Field<?>>map(Stage::column).toList(),
+            Ties.roles(mapping),
+            List.copyOf(Profile.required(mapping)));
     throw new RefusedException(
         ("Cannot load %s: conflict in column %s: in %s rows, a delete event and another row of its key have one position,"
                 + " such as %s.%s To say which came first, give source %s %s, or set on_conflict: quarantine")
             .formatted(
                 origin,
-                source.deletedWhen(),
+                mapping.deletedWhen(),
                 profile.tied(),
                 examples.positions(),
                 examples.caseAdvice(),
-                source.name(),
-                source.sequenceColumns().isEmpty()
+                mapping.source(),
+                mapping.sequenceColumns().isEmpty()
                     ? "a sequence"
                     : "a sequence that tells them apart"));
   }

@@ -48,14 +48,16 @@ public final class FileGroups {
 
   /** Returns whether the files must be read to find their times. */
   public boolean needsRows() {
-    return source.fullExtract() && source.appliedAt() != null && files.size() > 1;
+    return source.mapping().fullExtract()
+        && source.mapping().appliedAt() != null
+        && files.size() > 1;
   }
 
   /** Groups by the time that the caller gives each file. */
   public List<List<Path>> byGivenTime() {
     boolean wholeAtOneTime =
-        source.fullExtract()
-            || source.satellites().stream()
+        source.mapping().fullExtract()
+            || source.mapping().satellites().stream()
                 .anyMatch(satellite -> satellite.kind() == SatelliteKind.MULTI_ACTIVE);
     return group(file -> wholeAtOneTime ? givenTime.apply(file) : Optional.empty());
   }
@@ -91,7 +93,9 @@ public final class FileGroups {
     Field<?> time =
         vault
             .sql()
-            .cast(Stage.column(Objects.requireNonNull(source.appliedAt())), ColumnType.TIMESTAMP);
+            .cast(
+                Stage.column(Objects.requireNonNull(source.mapping().appliedAt())),
+                ColumnType.TIMESTAMP);
     try {
       List<@Nullable Object> range =
           services

@@ -66,7 +66,7 @@ public final class LoadPlan {
 
   private static List<ColumnInfo> input(Vault vault, Source source) {
     Syntax syntax = vault.sql().dialect().syntax();
-    return source.inputColumns().stream()
+    return source.mapping().inputColumns().stream()
         .map(
             column ->
                 new ColumnInfo(

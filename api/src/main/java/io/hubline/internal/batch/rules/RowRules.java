@@ -39,14 +39,8 @@ public final class RowRules {
   private RowRules(Vault vault, Source source, Select<?> rows) {
     this.vault = vault;
     this.source = source;
-    this.rules = source.expectations().rules();
+    this.rules = source.policies().expectations().rules();
     this.rows = rows;
-  }
-
-  /** Returns whether the source's stage has the column {@link #REASON}. */
-  public static boolean canReject(Source source) {
-    return source.rejectsBadValues()
-        || source.expectations().rules().stream().anyMatch(rule -> rule.onFail() == OnFail.REJECT);
   }
 
   /** Returns the name of the column that is 1 where a row fails the rule at this index, else 0. */
@@ -69,7 +63,7 @@ public final class RowRules {
       Function<SqlText, Condition> holds) {
     RowRules marking = new RowRules(vault, source, stage);
     marking.applyRules(holds);
-    if (canReject(source)) {
+    if (source.policies().rejectsRows()) {
       marking.giveReasons();
       List<List<String>> grains = sets.stream().distinct().toList();
       grains.forEach(marking::rejectWhole);
@@ -89,7 +83,9 @@ public final class RowRules {
       flags.put(
           failed(flags.size()),
           Sql.when(
-              source.rejectsBadValues() ? isBad().or(holds) : holds, Sql.number(0), Sql.number(1)));
+              source.policies().rejectsBadValues() ? isBad().or(holds) : holds,
+              Sql.number(0),
+              Sql.number(1)));
     }
     if (!flags.isEmpty()) {
       put(flags);
@@ -107,7 +103,7 @@ public final class RowRules {
                 Sql.isSet(Sql.column(failed(index))), sql.literal("rule " + rule.name()), reason);
       }
     }
-    if (source.rejectsBadValues()) {
+    if (source.policies().rejectsBadValues()) {
       Field<?> columns = sql.functions().trim(Sql.column(BAD_COLUMNS), ",");
       reason = Sql.when(isBad(), Sql.concat(List.of(sql.literal(BAD_VALUE), columns)), reason);
     }

@@ -2,9 +2,10 @@ package io.hubline.internal.batch.stage;
 
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
+import io.hubline.internal.model.Mapping;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.PersonalData;
 import io.hubline.internal.vault.RecordedSource;
@@ -29,27 +30,27 @@ import org.jooq.impl.DSL;
 /** Keeps the values of erased keys out of a stage, and so out of all that is written from it. */
 public final class ErasedRows {
   private final Vault vault;
-  private final Source source;
+  private final Mapping mapping;
   private final Set<String> marked;
   private final Set<Role> searched = new LinkedHashSet<>();
   private final Set<Role> readInFull = new HashSet<>();
   private final PersonalColumns columns;
 
-  public ErasedRows(Vault vault, Source source) {
-    this(vault, source, RecordedSource.metadataOf(source));
+  public ErasedRows(Vault vault, Mapping mapping, Policies policies) {
+    this(vault, mapping, policies, RecordedSource.metadataOf(mapping));
   }
 
   /** Takes the columns that every table needs. */
-  public ErasedRows(Vault vault, Source source, List<String> metadata) {
+  public ErasedRows(Vault vault, Mapping mapping, Policies policies, List<String> metadata) {
     this.vault = vault;
-    this.source = source;
+    this.mapping = mapping;
     this.marked =
         Stream.concat(
-                source.hubs().stream().filter(Hub::personal).map(Hub::table),
-                source.satellites().stream().filter(Satellite::personal).map(Satellite::table))
+                mapping.hubs().stream().filter(Hub::personal).map(Hub::table),
+                mapping.satellites().stream().filter(Satellite::personal).map(Satellite::table))
             .collect(Collectors.toSet());
     PersonalData personal = vault.privacy().everPersonal().with(new PersonalData(marked));
-    this.columns = new PersonalColumns(source, metadata, personal, this::isErased);
+    this.columns = new PersonalColumns(mapping, policies, metadata, personal, this::isErased);
   }
 
   /** What is personal now is so for every erased key, and the rest only where that was recorded. */
@@ -143,8 +144,8 @@ public final class ErasedRows {
   /** Returns the payload of each of a stage's hashdiffs that an erasure can change. */
   private Map<String, List<Column>> blanked(Select<?> stage) {
     Map<String, List<Column>> payloads = new LinkedHashMap<>();
-    source.links().forEach(link -> payloads.put(StageColumns.hashdiff(link), link.payload()));
-    source.satellites().forEach(each -> payloads.put(StageColumns.hashdiff(each), each.payload()));
+    mapping.links().forEach(link -> payloads.put(StageColumns.hashdiff(link), link.payload()));
+    mapping.satellites().forEach(each -> payloads.put(StageColumns.hashdiff(each), each.payload()));
     payloads.keySet().retainAll(namesOf(stage));
     payloads.values().removeIf(payload -> columns.blanked(payload).isEmpty());
     return payloads;

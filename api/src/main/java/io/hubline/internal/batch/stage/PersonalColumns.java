@@ -3,9 +3,10 @@ package io.hubline.internal.batch.stage;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
@@ -60,27 +61,31 @@ public final class PersonalColumns {
    * @param personal all that an erasure may have covered
    */
   public PersonalColumns(
-      Source source, List<String> metadata, PersonalData personal, Erased erased) {
-    findReaders(source, metadata);
-    List<PersonalData.Attribute> attributes = personal.attributesOf(source.name());
-    for (Role role : source.keys().keySet()) {
+      Mapping mapping,
+      Policies policies,
+      List<String> metadata,
+      PersonalData personal,
+      Erased erased) {
+    findReaders(mapping, metadata);
+    List<PersonalData.Attribute> attributes = personal.attributesOf(mapping.source());
+    for (Role role : mapping.keys().keySet()) {
       when(erased, personal, List.of(role), role.hub().table())
           .ifPresent(set -> flags.put(StageColumns.erased(role), set));
     }
-    for (Satellite satellite : source.satellites()) {
+    for (Satellite satellite : mapping.satellites()) {
       for (String name : namesOf(satellite, attributes)) {
         when(erased, personal, PersonalData.rolesOf(satellite), name)
             .ifPresent(set -> flags.merge(StageColumns.erased(satellite), set, Condition::or));
       }
     }
     causes.addAll(flags.values());
-    Set<String> open = openPayload(source, metadata);
+    Set<String> open = openPayload(mapping, metadata);
     for (PersonalData.Attribute attribute : attributes) {
       String column = attribute.column();
       // An undeclared column is stored only in the original of a row with a bad value.
-      boolean stored = readers.containsKey(column) || source.rejectsBadValues();
+      boolean stored = readers.containsKey(column) || policies.rejectsBadValues();
       if (open.contains(column) || (stored && !isFlagged(column))) {
-        when(erased, personal, attribute.rolesIn(source), attribute.toString())
+        when(erased, personal, attribute.rolesIn(mapping), attribute.toString())
             .ifPresent(
                 set -> {
                   causes.add(set);
@@ -117,15 +122,15 @@ public final class PersonalColumns {
   }
 
   /** Returns the payload of the tables that are not personal, apart from keys and positions. */
-  private static Set<String> openPayload(Source source, List<String> metadata) {
+  private static Set<String> openPayload(Mapping mapping, List<String> metadata) {
     Set<String> payload = new HashSet<>();
     Set<String> fixed = new HashSet<>(metadata);
-    source.keys().values().forEach(fixed::addAll);
-    for (Link link : source.links()) {
+    mapping.keys().values().forEach(fixed::addAll);
+    for (Link link : mapping.links()) {
       link.payload().forEach(column -> payload.add(column.name()));
       fixed.addAll(link.dependentKey());
     }
-    for (Satellite satellite : source.satellites()) {
+    for (Satellite satellite : mapping.satellites()) {
       if (satellite.parent() == null) {
         fixed.addAll(PersonalData.columnsOf(satellite));
       } else if (!satellite.personal()) {
@@ -136,11 +141,11 @@ public final class PersonalColumns {
     return payload;
   }
 
-  private void findReaders(Source source, List<String> metadata) {
-    Stream.concat(source.columns().stream().map(SourceColumn::name), Stream.of(RowRules.BAD_ROW))
+  private void findReaders(Mapping mapping, List<String> metadata) {
+    Stream.concat(mapping.columns().stream().map(SourceColumn::name), Stream.of(RowRules.BAD_ROW))
         .forEach(column -> readers.put(column, new TreeSet<>()));
     read(ALWAYS, metadata);
-    source
+    mapping
         .keys()
         .forEach(
             (role, columns) -> {
@@ -149,8 +154,8 @@ public final class PersonalColumns {
                 read(StageColumns.erased(role), List.of(StageColumns.part(role, index)));
               }
             });
-    source.links().forEach(link -> read(ALWAYS, link, link.dependentKey(), link.payload()));
-    for (Satellite satellite : source.satellites()) {
+    mapping.links().forEach(link -> read(ALWAYS, link, link.dependentKey(), link.payload()));
+    for (Satellite satellite : mapping.satellites()) {
       List<String> dependentKey = satellite.dependentKey().stream().map(Column::name).toList();
       read(StageColumns.erased(satellite), satellite, dependentKey, satellite.payload());
     }
@@ -168,10 +173,10 @@ public final class PersonalColumns {
   }
 
   /** Returns the name of each flag that a source's rows would have if all were personal. */
-  public static List<String> allFlags(Source source) {
+  public static List<String> allFlags(Mapping mapping) {
     return Stream.concat(
-            source.keys().keySet().stream().map(StageColumns::erased),
-            source.satellites().stream()
+            mapping.keys().keySet().stream().map(StageColumns::erased),
+            mapping.satellites().stream()
                 .filter(satellite -> satellite.parent() != null)
                 .map(StageColumns::erased))
         .toList();

@@ -45,7 +45,7 @@ public final class Pins {
     this.present =
         input.fieldStream().map(Field::getName).filter(name -> name.startsWith(MARK)).toList();
     if (present.contains(MARK)) {
-      for (SourceColumn column : source.columns()) {
+      for (SourceColumn column : source.mapping().columns()) {
         SqlText sql = column.sql();
         if (sql == null ? present.contains(ofColumn(vault, column)) : readsLost(sql)) {
           lost.add(column.name());

@@ -21,10 +21,10 @@ import static io.hubline.internal.batch.stage.ProfileQuery.label;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Parent;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.vault.SatelliteTables;
 import io.hubline.internal.vault.journal.Fingerprint;
@@ -84,10 +84,10 @@ public final class Profile {
   }
 
   /** Returns the columns that may hold no NULL. */
-  public static Set<String> required(Source source) {
+  public static Set<String> required(Mapping mapping) {
     Set<String> names = new LinkedHashSet<>();
-    Optional.ofNullable(source.appliedAt()).ifPresent(names::add);
-    names.addAll(source.sequenceColumns());
+    Optional.ofNullable(mapping.appliedAt()).ifPresent(names::add);
+    names.addAll(mapping.sequenceColumns());
     return names;
   }
 
@@ -225,7 +225,7 @@ public final class Profile {
   }
 
   private long distinct(Role role) {
-    boolean grain = role.equals(stage.source().keys().keySet().iterator().next());
+    boolean grain = role.equals(stage.mapping().keys().keySet().iterator().next());
     return facts.get(
         grain ? Fact.KEYS_OF_GRAIN : Fact.OTHER_KEYS, query.number(DISTINCT + role.name()));
   }

@@ -1,13 +1,12 @@
 package io.hubline.internal.batch.stage;
 
-import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Parent;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.hash.HashSql;
@@ -64,22 +63,22 @@ final class ProfileQuery {
   /** Takes the columns of the fingerprint, if one is wanted. */
   ProfileQuery(Stage stage, Optional<List<Column>> digested) {
     this.stage = stage;
-    Source source = stage.source();
+    Mapping mapping = stage.mapping();
     HashSql hash = stage.vault().hash();
     aggregates.put(ROWS, DSL.count());
     aggregates.put(KEYLESS, Sql.countIf(DSL.or(stage.keyless().values()).or(stage.feedsNothing())));
-    if (source.appliedAt() != null) {
+    if (mapping.appliedAt() != null) {
       // A full extract has its time even if all its rows are rejected.
       Field<?> time =
-          source.fullExtract() || !RowRules.canReject(source)
+          mapping.fullExtract() || !stage.policies().rejectsRows()
               ? stage.appliedTime()
               : Sql.when(stage.isAccepted(), stage.appliedTime());
       aggregates.put(FIRST, DSL.min(time));
       aggregates.put(LAST, DSL.max(time));
     }
-    Profile.required(source)
+    Profile.required(mapping)
         .forEach(name -> countAccepted(NULLS + name, Stage.column(name).isNull()));
-    for (Role role : source.keys().keySet()) {
+    for (Role role : mapping.keys().keySet()) {
       aggregates.put(STAGED + role.name(), Sql.countIf(stage.feeds(role)));
       // A scan of its own: among other aggregates, Spark would carry those along with every key.
       distinctKeys.add(
@@ -88,24 +87,24 @@ final class ProfileQuery {
           stage.table(),
           stage.feeds(role));
     }
-    source
+    mapping
         .links()
         .forEach(link -> aggregates.put(STAGED + label(link), Sql.countIf(stage.feeds(link))));
     askAboutOptions();
-    source
+    mapping
         .satellites()
         .forEach(table -> aggregates.put(STAGED + label(table), Sql.countIf(stage.feeds(table))));
-    source.targets().forEach(this::askStored);
+    mapping.targets().forEach(this::askStored);
     digested.ifPresent(
         columns -> aggregates.put(FINGERPRINT, hash.fingerprint(rowDigest(columns))));
   }
 
   /** An erasure must not make a batch differ from its earlier self. */
   private Field<?> rowDigest(List<Column> columns) {
-    Source source = stage.source();
+    Mapping mapping = stage.mapping();
     HashSql hash = stage.vault().hash();
     Field<?> digest = hash.hexHashdiff(columns);
-    return new ErasedRows(stage.vault(), source).arePossible()
+    return new ErasedRows(stage.vault(), mapping, stage.policies()).arePossible()
         ? Sql.coalesce(hash.hex(Stage.column(StageColumns.ERASED_DIGEST)), digest)
         : digest;
   }
@@ -116,26 +115,26 @@ final class ProfileQuery {
 
   /** Adds the counts that only some sources need. */
   private void askAboutOptions() {
-    Source source = stage.source();
+    Mapping mapping = stage.mapping();
     Vault vault = stage.vault();
-    if (RowRules.canReject(source)) {
+    if (stage.policies().rejectsRows()) {
       aggregates.put(REJECTED, Sql.countIf(stage.isRejected()));
     }
-    if (source.recordSourceColumn() != null) {
+    if (mapping.recordSourceColumn() != null) {
       countAccepted(
           GHOSTS, vault.sql().literal(Metadata.GHOST).eq(Sql.untyped(stage.recordSource())));
     }
-    source.satellites().stream()
+    mapping.satellites().stream()
         .filter(stage::isByAbsence)
         .forEach(table -> aggregates.put(NAMED + label(table), Sql.countIf(stage.names(table))));
-    if (source.deletedWhen() != null) {
+    if (mapping.deletedWhen() != null) {
       countAccepted(DELETES, stage.isDeleted());
     }
     if (stage.marksTies()) {
       aggregates.put(TIED, Sql.countIf(stage.isTied()));
     }
-    if (source.deletedWhen() != null && source.deletedKey() == null) {
-      for (Link link : source.links()) {
+    if (mapping.deletedWhen() != null && mapping.deletedKey() == null) {
+      for (Link link : mapping.links()) {
         List<Condition> present = new ArrayList<>();
         link.roles().forEach(role -> present.add(vault.hash().isPresent(stage.hashKey(role))));
         countAccepted(

@@ -4,9 +4,10 @@ import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
@@ -22,7 +23,9 @@ import org.jooq.impl.DSL;
 public sealed interface Routing permits Stage {
   Vault vault();
 
-  Source source();
+  Mapping mapping();
+
+  Policies policies();
 
   Ties ties();
 
@@ -30,7 +33,7 @@ public sealed interface Routing permits Stage {
 
   /** Returns whether a satellite learns of deletes from what a full extract lacks. */
   default boolean isByAbsence(Satellite satellite) {
-    return satellite.kind() == SatelliteKind.STATUS && source().fullExtract();
+    return satellite.kind() == SatelliteKind.STATUS && mapping().fullExtract();
   }
 
   /** Returns whether the stage has a flag for the rows that were erased from a satellite. */
@@ -38,32 +41,30 @@ public sealed interface Routing permits Stage {
     if (satellite.personal() || vault().privacy().everPersonal().names().isEmpty()) {
       return satellite.personal() && satellite.parent() != null;
     }
-    return new ErasedRows(vault(), source()).flags().contains(StageColumns.erased(satellite));
+    return new ErasedRows(vault(), mapping(), policies())
+        .flags()
+        .contains(StageColumns.erased(satellite));
   }
 
   /** Returns whether a rule or a bad value rejects a row, which then feeds no table. */
   default Condition isRejected() {
-    return RowRules.canReject(source())
-        ? Stage.column(RowRules.REASON).isNotNull()
-        : Sql.always(false);
+    return policies().rejectsRows() ? Stage.column(RowRules.REASON).isNotNull() : Sql.always(false);
   }
 
   default Condition isAccepted() {
-    return RowRules.canReject(source())
-        ? Stage.column(RowRules.REASON).isNull()
-        : DSL.noCondition();
+    return policies().rejectsRows() ? Stage.column(RowRules.REASON).isNull() : DSL.noCondition();
   }
 
   /** Returns whether a row is a delete event. */
   default Condition isDeleted() {
-    String flag = source().deletedWhen();
+    String flag = mapping().deletedWhen();
     Field<Object> no = vault().sql().literal(false);
     return flag == null ? Sql.always(false) : Sql.coalesce(Stage.column(flag), no).ne(no);
   }
 
   /** Returns whether the stage says which rows are in a {@link Ties tie}. */
   default boolean marksTies() {
-    return ties() == Ties.LATER_BATCH_WINS && Ties.arePossible(source());
+    return ties() == Ties.LATER_BATCH_WINS && Ties.arePossible(mapping());
   }
 
   /** Returns whether a row is in a tie, and so says nothing of whether its key exists. */
@@ -88,12 +89,12 @@ public sealed interface Routing permits Stage {
 
   /** Leaves the delete events out, unless a table takes them. */
   private Condition events(boolean taken) {
-    return taken || source().deletedWhen() == null ? DSL.noCondition() : DSL.not(isDeleted());
+    return taken || mapping().deletedWhen() == null ? DSL.noCondition() : DSL.not(isDeleted());
   }
 
   /** Returns whether a staged row gives a hub the key of one role. */
   default Condition feeds(Role role) {
-    boolean takesEvents = source().deletedKey() == null || role.equals(source().deletedKey());
+    boolean takesEvents = mapping().deletedKey() == null || role.equals(mapping().deletedKey());
     return vault().hash().isPresent(hashKey(role)).and(events(takesEvents)).and(isAccepted());
   }
 
@@ -103,7 +104,7 @@ public sealed interface Routing permits Stage {
   }
 
   default boolean takesEvents(Link link) {
-    return source().deletedKey() == null && link.payload().isEmpty();
+    return mapping().deletedKey() == null && link.payload().isEmpty();
   }
 
   /** Returns whether a staged row goes to a satellite. */
@@ -133,7 +134,7 @@ public sealed interface Routing permits Stage {
 
   /** Returns whether a delete event is itself a row of a satellite. */
   default boolean takesEvents(Satellite satellite) {
-    Role key = source().deletedKey();
+    Role key = mapping().deletedKey();
     return satellite.kind() == SatelliteKind.STATUS
         && (key == null
             || (key.equals(satellite.parentRole()) && satellite.dependentKey().isEmpty()));
@@ -163,12 +164,12 @@ public sealed interface Routing permits Stage {
    */
   default Map<Target, Condition> keyless() {
     Map<Target, Condition> keyless = new LinkedHashMap<>();
-    for (Link link : source().links()) {
+    for (Link link : mapping().links()) {
       if (!link.payload().isEmpty()) {
         keyless.put(link, events(false).and(DSL.not(hasKey(link))).and(hasAny(link.payload())));
       }
     }
-    for (Satellite satellite : source().satellites()) {
+    for (Satellite satellite : mapping().satellites()) {
       Condition hasPayload =
           switch (satellite.kind()) {
             case EFFECTIVITY ->
@@ -178,7 +179,7 @@ public sealed interface Routing permits Stage {
           };
       keyless.put(satellite, concerns(satellite).and(DSL.not(hasKey(satellite))).and(hasPayload));
     }
-    Role deleted = source().deletedKey();
+    Role deleted = mapping().deletedKey();
     if (deleted != null) {
       keyless.put(
           deleted.hub(), isDeleted().and(DSL.not(vault().hash().isPresent(hashKey(deleted)))));
@@ -193,8 +194,8 @@ public sealed interface Routing permits Stage {
    */
   default Condition feedsNothing() {
     List<Condition> fed = new ArrayList<>();
-    source().keys().keySet().forEach(role -> fed.add(feeds(role)));
-    source().satellites().stream()
+    mapping().keys().keySet().forEach(role -> fed.add(feeds(role)));
+    mapping().satellites().stream()
         .filter(table -> table.parent() == null)
         .forEach(reference -> fed.add(feeds(reference)));
     return fed.isEmpty() ? Sql.always(false) : DSL.not(DSL.or(fed)).and(isAccepted());

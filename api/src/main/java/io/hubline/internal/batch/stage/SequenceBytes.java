@@ -1,7 +1,7 @@
 package io.hubline.internal.batch.stage;
 
 import io.hubline.ColumnType;
-import io.hubline.internal.model.Source;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,12 +29,12 @@ public final class SequenceBytes {
   private SequenceBytes() {}
 
   /** Returns the value, over columns that are named without a table. */
-  static Field<?> of(Sql sql, Source source) {
-    List<String> names = source.sequenceColumns();
+  static Field<?> of(Sql sql, Mapping mapping) {
+    List<String> names = mapping.sequenceColumns();
     List<Field<?>> parts = new ArrayList<>();
     for (String name : names) {
       Field<?> value = Sql.column(name);
-      ColumnType type = source.column(name).type();
+      ColumnType type = mapping.column(name).type();
       boolean last = parts.size() == names.size() - 1;
       parts.add(
           switch (type.kind()) {
@@ -47,12 +47,12 @@ public final class SequenceBytes {
   }
 
   /** Reads the text columns back from a sequence, which is given as lower-case hex. */
-  public static List<Text> texts(Sql sql, Source source, Field<?> hex) {
-    List<String> names = source.sequenceColumns();
+  public static List<Text> texts(Sql sql, Mapping mapping, Field<?> hex) {
+    List<String> names = mapping.sequenceColumns();
     List<Text> texts = new ArrayList<>();
     Field<?> used = Sql.number(0);
     for (String name : names) {
-      ColumnType type = source.column(name).type();
+      ColumnType type = mapping.column(name).type();
       Field<?> rest = DSL.field("substring({0}, {1} + 1)", hex, used);
       Field<?> length = DSL.field("(position('00' in ({0} || '00')) - 1)", rest);
       if (type.equals(ColumnType.TEXT)) {

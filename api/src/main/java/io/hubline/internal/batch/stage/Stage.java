@@ -4,8 +4,10 @@ import io.hubline.ColumnType;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Parent;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Source;
@@ -35,13 +37,26 @@ import org.jooq.impl.DSL;
  * @param leftOut how many rows of the input the source's {@code where} kept out of the stage
  */
 public record Stage(
-    Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut, Ties ties)
+    Vault vault,
+    Mapping mapping,
+    Policies policies,
+    Table<?> relation,
+    LocalDateTime appliedAt,
+    long leftOut,
+    Ties ties)
     implements Routing {
   private static final String ALIAS = "stage";
 
   public Stage(
       Vault vault, Source source, Table<?> relation, LocalDateTime appliedAt, long leftOut) {
-    this(vault, source, relation, appliedAt, leftOut, Ties.LATER_BATCH_WINS);
+    this(
+        vault,
+        source.mapping(),
+        source.policies(),
+        relation,
+        appliedAt,
+        leftOut,
+        Ties.LATER_BATCH_WINS);
   }
 
   public Table<?> table() {
@@ -72,7 +87,7 @@ public record Stage(
   }
 
   public Field<?> appliedTime() {
-    String name = source.appliedAt();
+    String name = mapping.appliedAt();
     return name == null
         ? vault.sql().literal(appliedAt)
         : vault.sql().cast(column(name), ColumnType.TIMESTAMP);
@@ -97,7 +112,8 @@ public record Stage(
         own.eq(vault.sql().literal(time)).or(andUndated ? own.isNull() : DSL.noCondition());
     return new Stage(
         vault,
-        source,
+        mapping,
+        policies,
         DSL.select(DSL.asterisk()).from(table()).where(wanted).asTable(ALIAS),
         time,
         andUndated ? leftOut : 0,
@@ -106,18 +122,18 @@ public record Stage(
 
   /** Returns a row's sequence as a satellite stores it. */
   public Field<?> sequence(Satellite satellite) {
-    if (isByAbsence(satellite) || source.sequenceColumns().isEmpty()) {
+    if (isByAbsence(satellite) || mapping.sequenceColumns().isEmpty()) {
       return Sequences.none(vault, vault.shape(satellite.table()));
     }
-    return source.hasBinarySequence()
+    return mapping.hasBinarySequence()
         ? column(StageColumns.SEQUENCE)
-        : vault.sql().cast(column(source.sequenceColumns().get(0)), ColumnType.BIGINT);
+        : vault.sql().cast(column(mapping.sequenceColumns().get(0)), ColumnType.BIGINT);
   }
 
   /** Returns a row's record source. Where its column is blank, that is the source's own. */
   Field<?> recordSource() {
-    Field<Object> own = vault.sql().literal(source.recordSource());
-    String name = source.recordSourceColumn();
+    Field<Object> own = vault.sql().literal(mapping.recordSource());
+    String name = mapping.recordSourceColumn();
     if (name == null) {
       return own;
     }
@@ -150,7 +166,7 @@ public record Stage(
   }
 
   List<Role> roles(Hub hub) {
-    return source.keys().keySet().stream().filter(role -> role.hub().equals(hub)).toList();
+    return mapping.keys().keySet().stream().filter(role -> role.hub().equals(hub)).toList();
   }
 
   /** Returns the rows that a satellite is fed, with repeats. */
@@ -165,13 +181,13 @@ public record Stage(
 
   /** Returns each delete event once, as a row of the satellite's table of them. */
   public Select<Record> deleteEvents(Satellite satellite) {
-    List<String> named = SatelliteTables.endedBy(source, satellite);
+    List<String> named = SatelliteTables.endedBy(mapping, satellite);
     List<Field<?>> fields = new ArrayList<>();
     Condition wanted = isEvent();
     for (StoredColumn column : vault.shape(SatelliteTables.deletes(satellite.table())).key()) {
       Field<Object> key = vault.hash().zero();
       if (named.contains(column.name())) {
-        Role deleted = source.deletedKey();
+        Role deleted = mapping.deletedKey();
         key =
             hashKey(
                 deleted != null
@@ -190,7 +206,7 @@ public record Stage(
       Map<String, Field<?>> values, List<Field<?>> extra, Condition where) {
     List<Field<?>> fields = new ArrayList<>();
     values.forEach((name, value) -> fields.add(value.as(name)));
-    if (source.recordSourceColumn() != null) {
+    if (mapping.recordSourceColumn() != null) {
       fields.add(recordSource().as(Metadata.RECORD_SOURCE));
     }
     return DSL.select(fields).select(extra).from(table()).where(where);
@@ -229,7 +245,7 @@ public record Stage(
     } else {
       values.put(
           Metadata.HASHDIFF,
-          hashesLate(source, satellite)
+          hashesLate(mapping, satellite)
               ? vault.hash().hashdiff(satellite.payload())
               : column(StageColumns.hashdiff(satellite)));
       satellite.payload().forEach(payload -> values.put(payload.name(), column(payload.name())));
@@ -242,11 +258,11 @@ public record Stage(
    * source tends to name its own grain first, and to repeat the keys of its other roles. If it does
    * not, the cost is one more copy of that payload.
    */
-  public static boolean hashesLate(Source source, Satellite satellite) {
+  public static boolean hashesLate(Mapping mapping, Satellite satellite) {
     Role role = satellite.parentRole();
     return satellite.kind() == SatelliteKind.STANDARD
         && role != null
-        && !role.equals(source.keys().keySet().iterator().next());
+        && !role.equals(mapping.keys().keySet().iterator().next());
   }
 
   /**

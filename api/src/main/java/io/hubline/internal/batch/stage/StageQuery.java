@@ -44,8 +44,8 @@ public final class StageQuery {
     this.hash = vault.hash();
     this.pins = new Pins(vault, source, input);
     this.rows = input.as("input");
-    source.inputColumns().forEach(column -> columns.add(column.name()));
-    if (source.rejectsBadValues()) {
+    source.mapping().inputColumns().forEach(column -> columns.add(column.name()));
+    if (source.policies().rejectsBadValues()) {
       columns.addAll(List.of(RowRules.BAD_COLUMNS, RowRules.BAD_ROW));
     }
     columns.addAll(carried);
@@ -60,7 +60,8 @@ public final class StageQuery {
     query.treatKeys();
     return Ties.mark(
         vault,
-        source,
+        source.mapping(),
+        source.policies(),
         RowRules.mark(
             vault, source, query.with(query.computed()), sets(source), query.pins::holds));
   }
@@ -91,8 +92,9 @@ public final class StageQuery {
     }
     columns.addAll(pins.columns());
     Map<String, Field<?>> values = new HashMap<>();
-    List<String> read = source.inputColumns().stream().map(SourceColumn::name).toList();
+    List<String> read = source.mapping().inputColumns().stream().map(SourceColumn::name).toList();
     source
+        .mapping()
         .inputColumns()
         .forEach(
             column -> values.put(column.name(), pins.value(column, Sql.column(column.name()))));
@@ -109,15 +111,15 @@ public final class StageQuery {
   }
 
   private void filter() {
-    if (source.where() != null) {
+    if (source.input().where() != null) {
       rows = DSL.select(Sql.columns(columns)).from(rows).where(isWanted()).asTable("input");
     }
   }
 
   /** A row with a bad value is kept for the rejects, as the filter cannot judge it. */
   private Condition isWanted() {
-    Condition wanted = pins.holds(Objects.requireNonNull(source.where()));
-    return source.rejectsBadValues()
+    Condition wanted = pins.holds(Objects.requireNonNull(source.input().where()));
+    return source.policies().rejectsBadValues()
         ? wanted.or(Sql.column(RowRules.BAD_COLUMNS).isNotNull())
         : wanted;
   }
@@ -125,9 +127,11 @@ public final class StageQuery {
   /** Returns the columns of each group of rows that a satellite takes as one whole. */
   public static List<List<String>> sets(Source source) {
     List<String> position =
-        Sql.all(Stream.ofNullable(source.appliedAt()).toList(), source.sequenceColumns());
+        Sql.all(
+            Stream.ofNullable(source.mapping().appliedAt()).toList(),
+            source.mapping().sequenceColumns());
     List<List<String>> sets = new ArrayList<>();
-    for (Satellite satellite : source.satellites()) {
+    for (Satellite satellite : source.mapping().satellites()) {
       if (satellite.kind() == SatelliteKind.MULTI_ACTIVE) {
         sets.add(Sql.all(List.of(StageColumns.parentKey(satellite)), position));
       } else if (satellite.kind() == SatelliteKind.EFFECTIVITY) {
@@ -141,7 +145,7 @@ public final class StageQuery {
   /** A layer is added only for a column that may name one of the last, as depth has a limit. */
   private void deriveColumns() {
     Map<String, Field<?>> layer = new LinkedHashMap<>();
-    for (SourceColumn column : source.columns()) {
+    for (SourceColumn column : source.mapping().columns()) {
       SqlText expression = column.sql();
       if (expression != null) {
         String text = vault.userSql(expression);
@@ -183,24 +187,28 @@ public final class StageQuery {
   private Map<String, KeyPart> keyParts() {
     Map<String, KeyPart> parts = new LinkedHashMap<>();
     source
+        .mapping()
         .keys()
         .forEach(
             (role, names) -> {
               for (int index = 0; index < names.size(); index++) {
                 parts.put(
                     StageColumns.part(role, index),
-                    new KeyPart(source.column(names.get(index)), role.hub().caseSensitive()));
+                    new KeyPart(
+                        source.mapping().column(names.get(index)), role.hub().caseSensitive()));
               }
             });
     Stream.concat(
-            source.links().stream().flatMap(link -> link.dependentKey().stream()),
-            source.satellites().stream()
+            source.mapping().links().stream().flatMap(link -> link.dependentKey().stream()),
+            source.mapping().satellites().stream()
                 .flatMap(satellite -> satellite.dependentKey().stream())
                 .filter(part -> part.type().equals(ColumnType.TEXT))
                 .map(Column::name))
         .forEach(
             name ->
-                parts.put(StageColumns.dependent(name), new KeyPart(source.column(name), true)));
+                parts.put(
+                    StageColumns.dependent(name),
+                    new KeyPart(source.mapping().column(name), true)));
     return parts;
   }
 
@@ -230,35 +238,35 @@ public final class StageQuery {
   /** Returns the hashes, and a binary sequence. */
   private Map<String, Field<?>> computed() {
     Map<String, Field<?>> hashes = new LinkedHashMap<>();
-    for (Role role : source.keys().keySet()) {
+    for (Role role : source.mapping().keys().keySet()) {
       String name = StageColumns.hashKey(role);
       hashes.put(
           name,
           pins.staged(name, columnsOf(List.of(role)), hash.key(parts(role), isPresent(role))));
     }
-    for (Link link : source.links()) {
+    for (Link link : source.mapping().links()) {
       String name = StageColumns.hashKey(link);
       hashes.put(name, pins.staged(name, columnsOf(link.roles()), linkKey(link)));
       if (!link.payload().isEmpty()) {
         hashes.put(StageColumns.hashdiff(link), hash.hashdiff(link.payload()));
       }
     }
-    for (Satellite satellite : source.satellites()) {
+    for (Satellite satellite : source.mapping().satellites()) {
       if (satellite.kind() != SatelliteKind.EFFECTIVITY
           && satellite.kind() != SatelliteKind.STATUS
-          && !Stage.hashesLate(source, satellite)) {
+          && !Stage.hashesLate(source.mapping(), satellite)) {
         hashes.put(StageColumns.hashdiff(satellite), hash.hashdiff(satellite.payload()));
       }
     }
-    if (source.hasBinarySequence()) {
-      hashes.put(StageColumns.SEQUENCE, SequenceBytes.of(vault.sql(), source));
+    if (source.mapping().hasBinarySequence()) {
+      hashes.put(StageColumns.SEQUENCE, SequenceBytes.of(vault.sql(), source.mapping()));
     }
     return hashes;
   }
 
   private List<String> columnsOf(List<Role> roles) {
     return roles.stream()
-        .flatMap(role -> source.keys().getOrDefault(role, List.of()).stream())
+        .flatMap(role -> source.mapping().keys().getOrDefault(role, List.of()).stream())
         .toList();
   }
 
@@ -276,7 +284,7 @@ public final class StageQuery {
   }
 
   private List<HashSql.Part> parts(Role role) {
-    List<String> names = Objects.requireNonNull(source.keys().get(role));
+    List<String> names = Objects.requireNonNull(source.mapping().keys().get(role));
     return IntStream.range(0, names.size())
         .mapToObj(index -> part(StageColumns.part(role, index), names.get(index)))
         .toList();
@@ -284,7 +292,7 @@ public final class StageQuery {
 
   private HashSql.Part part(String treated, String column) {
     return new HashSql.Part(
-        Sql.column(treated), source.column(column).type().equals(ColumnType.TEXT));
+        Sql.column(treated), source.mapping().column(column).type().equals(ColumnType.TEXT));
   }
 
   private Condition isPresent(Role role) {

@@ -28,7 +28,7 @@ public final class Stager {
   private final List<Column> digested;
 
   public Stager(Workspace workspace, Vault vault, Source source, Feed feed, Scratch scratch) {
-    this(workspace, vault, source, feed, scratch, source.inputColumns());
+    this(workspace, vault, source, feed, scratch, source.mapping().inputColumns());
   }
 
   /** Creates a stager whose fingerprint covers only some of the input columns. */
@@ -58,13 +58,13 @@ public final class Stager {
       Table<?> stage =
           scratch.keep(
               session,
-              new ErasedRows(vault, source)
+              new ErasedRows(vault, source.mapping(), source.policies())
                   .hide(StageQuery.of(vault, source, input.table()), digested));
       warnings.addAll(
           DeleteEvents.warnings(input, feed.origin(), source, stage, vault.sql(), session));
       Measures measures = new Measures(vault.sql());
       LongSupplier leftOut =
-          source.where() == null
+          source.input().where() == null
               ? () -> 0
               : measures.add(StageQuery.countLeftOut(vault, source, input.table()));
       measures.take(session);
@@ -78,7 +78,7 @@ public final class Stager {
   }
 
   private String filter() {
-    return source.where() == null ? "" : " (source " + source.name() + " has a where)";
+    return source.input().where() == null ? "" : " (source " + source.name() + " has a where)";
   }
 
   /** Returns the stage of a table or query as a subquery, which keeps nothing in the engine. */
@@ -87,14 +87,16 @@ public final class Stager {
     return new Stage(
         vault,
         source,
-        new ErasedRows(vault, source).noneOf(StageQuery.of(vault, source, input)).asTable("stage"),
+        new ErasedRows(vault, source.mapping(), source.policies())
+            .noneOf(StageQuery.of(vault, source, input))
+            .asTable("stage"),
         appliedAt,
         0);
   }
 
   private String derivedColumns() {
     List<String> derived =
-        source.columns().stream()
+        source.mapping().columns().stream()
             .filter(column -> column.sql() != null)
             .map(SourceColumn::name)
             .toList();

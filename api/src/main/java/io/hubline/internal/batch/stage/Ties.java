@@ -1,8 +1,9 @@
 package io.hubline.internal.batch.stage;
 
 import io.hubline.internal.batch.rules.RowRules;
+import io.hubline.internal.model.Mapping;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Role;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
 import java.util.List;
@@ -33,50 +34,47 @@ public enum Ties {
   }
 
   /** Returns the columns of a stage in which the rows of one tie agree. */
-  public static List<String> point(Source source) {
+  public static List<String> point(Mapping mapping) {
     Stream<String> dependentKeys =
         Stream.concat(
-            source.links().stream()
+            mapping.links().stream()
                 .flatMap(link -> link.dependentKey().stream())
                 .map(StageColumns::dependent),
-            source.satellites().stream()
+            mapping.satellites().stream()
                 .filter(satellite -> satellite.parent() != null)
                 .flatMap(satellite -> satellite.dependentKey().stream())
                 .map(StageColumns::dependent));
     return Sql.all(
-        roles(source).stream().map(StageColumns::hashKey).toList(),
-        source.deletedKey() == null ? dependentKeys.distinct().toList() : List.of(),
-        Profile.required(source));
+        roles(mapping).stream().map(StageColumns::hashKey).toList(),
+        mapping.deletedKey() == null ? dependentKeys.distinct().toList() : List.of(),
+        Profile.required(mapping));
   }
 
   /** Returns the roles of a delete event's key. */
-  public static List<Role> roles(Source source) {
-    Role key = source.deletedKey();
-    return key == null ? List.copyOf(source.keys().keySet()) : List.of(key);
+  public static List<Role> roles(Mapping mapping) {
+    Role key = mapping.deletedKey();
+    return key == null ? List.copyOf(mapping.keys().keySet()) : List.of(key);
   }
 
   /** Returns whether a source can have a delete event with a key. */
-  static boolean arePossible(Source source) {
-    return source.deletedWhen() != null && !source.keys().isEmpty();
+  static boolean arePossible(Mapping mapping) {
+    return mapping.deletedWhen() != null && !mapping.keys().isEmpty();
   }
 
   /** Adds {@link StageColumns#TIED} to a stage that can have ties. A rejected row is in none. */
-  static Select<?> mark(Vault vault, Source source, Select<?> stage) {
-    if (!arePossible(source)) {
+  static Select<?> mark(Vault vault, Mapping mapping, Policies policies, Select<?> stage) {
+    if (!arePossible(mapping)) {
       return stage;
     }
     Condition counts =
         DSL.or(
-                roles(source).stream()
+                roles(mapping).stream()
                     .map(role -> vault.hash().isPresent(Sql.column(StageColumns.hashKey(role))))
                     .toList())
-            .and(
-                RowRules.canReject(source)
-                    ? Sql.column(RowRules.REASON).isNull()
-                    : DSL.noCondition());
-    Field<Object> deleted = Sql.column(Objects.requireNonNull(source.deletedWhen()));
+            .and(policies.rejectsRows() ? Sql.column(RowRules.REASON).isNull() : DSL.noCondition());
+    Field<Object> deleted = Sql.column(Objects.requireNonNull(mapping.deletedWhen()));
     Field<Object> event = Sql.when(counts, Sql.flag(deleted.eq(vault.sql().literal(true))));
-    WindowSpecification atPoint = DSL.partitionBy(Sql.columns(point(source)));
+    WindowSpecification atPoint = DSL.partitionBy(Sql.columns(point(mapping)));
     Condition both = DSL.min(event).over(atPoint).lt(DSL.max(event).over(atPoint));
     return DSL.select(Sql.columns(stage.getSelect().stream().map(Field::getName).toList()))
         .select(Sql.flag(counts.and(both)).as(StageColumns.TIED))

@@ -1,8 +1,8 @@
 package io.hubline.internal.batch.stage;
 
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.model.Target;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +16,8 @@ public record Validation(Stage stage, Profile profile) {
 
   /** Returns the reason to refuse the batch, if there is one. */
   Optional<String> fault(LoadRequest request) {
-    Source source = stage.source();
-    for (String column : Profile.required(source)) {
+    Mapping mapping = stage.mapping();
+    for (String column : Profile.required(mapping)) {
       if (profile.nulls(column) > 0) {
         return Optional.of(
             "column %s is NULL in %s of its rows, but it gives each row's position"
@@ -27,19 +27,19 @@ public record Validation(Stage stage, Profile profile) {
     if (!profile.lastTime().isBefore(Metadata.END_OF_TIME)) {
       return Optional.of(
           "column %s has the time %s, but %s. Mend those rows, or leave them out with where"
-              .formatted(source.appliedAt(), profile.lastTime(), OPEN_END));
+              .formatted(mapping.appliedAt(), profile.lastTime(), OPEN_END));
     }
     if (profile.ghosts() > 0) {
       return Optional.of(
           ("column %s is %s in %s of its rows, but that record source marks the ghost row, which"
                   + " the views hide. Derive another value for them with sql")
-              .formatted(source.recordSourceColumn(), Metadata.GHOST, profile.ghosts()));
+              .formatted(mapping.recordSourceColumn(), Metadata.GHOST, profile.ghosts()));
     }
-    return source.fullExtract() ? extractFault(request) : Optional.empty();
+    return mapping.fullExtract() ? extractFault(request) : Optional.empty();
   }
 
   private Optional<String> extractFault(LoadRequest request) {
-    Source source = stage.source();
+    Mapping mapping = stage.mapping();
     Optional<String> lack = request.allowEmpty() ? Optional.empty() : lack();
     if (lack.isPresent()) {
       return Optional.of(
@@ -47,17 +47,17 @@ public record Validation(Stage stage, Profile profile) {
               + ", and an empty full extract marks every key as deleted. If that is so, give"
               + " --allow-empty (in Java, allowEmpty)");
     }
-    boolean undated = source.appliedAt() != null && !profile.isDated();
+    boolean undated = mapping.appliedAt() != null && !profile.isDated();
     if (undated && request.appliedAt() == null) {
       return Optional.of(
           ("no row gives this full extract its time in column %s. Give the time with --applied-at"
                   + " (in Java, appliedAt)")
-              .formatted(source.appliedAt()));
+              .formatted(mapping.appliedAt()));
     }
     if (!profile.firstTime().equals(profile.lastTime())) {
       return Optional.of(
           "a full extract has exactly one applied time, but column %s runs from %s to %s"
-              .formatted(source.appliedAt(), profile.firstTime(), profile.lastTime()));
+              .formatted(mapping.appliedAt(), profile.firstTime(), profile.lastTime()));
     }
     return Optional.empty();
   }
@@ -68,13 +68,13 @@ public record Validation(Stage stage, Profile profile) {
       return Optional.of(
           stage.leftOut() == 0 ? "it has no rows" : "the source's where leaves out all its rows");
     }
-    List<Target> targets = stage.source().targets();
+    List<Target> targets = stage.mapping().targets();
     if (!targets.isEmpty()
         && profile.rejected() == 0
         && targets.stream().allMatch(target -> profile.staged(target) == 0)) {
       return Optional.of("none of its rows has a key");
     }
-    return stage.source().satellites().stream()
+    return stage.mapping().satellites().stream()
         .filter(satellite -> stage.isByAbsence(satellite) && profile.named(satellite) == 0)
         .map(satellite -> "none of its rows has a key for " + satellite.table())
         .findFirst();
@@ -83,14 +83,14 @@ public record Validation(Stage stage, Profile profile) {
   /** Returns what deserves a look, but refuses nothing. */
   public List<String> warnings() {
     List<String> warnings = new ArrayList<>();
-    for (Link link : stage.source().links()) {
+    for (Link link : stage.mapping().links()) {
       long events = profile.partialDeletes(link);
       if (events > 0) {
         warnings.add(
             ("%s: %s of the delete events lacked one of its roles, so the relationship that was"
                     + " deleted is not known. If an event holds only the key that it deletes, declare"
                     + " deleted_when: {column: %s, key: ROLE}")
-                .formatted(link.table(), events, stage.source().deletedWhen()));
+                .formatted(link.table(), events, stage.mapping().deletedWhen()));
       }
     }
     return warnings;

@@ -40,7 +40,7 @@ public final class SchemaVariables {
       Sql.all(task.inputs(), task.outputs().keySet()).forEach(table -> schemas.add(table.schema()));
     }
     model.sources().values().stream()
-        .flatMap(source -> Stream.ofNullable(source.table()))
+        .flatMap(source -> Stream.ofNullable(source.input().table()))
         .forEach(table -> schemas.add(table.schema()));
     return List.copyOf(schemas);
   }

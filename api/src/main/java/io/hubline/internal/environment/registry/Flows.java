@@ -23,7 +23,7 @@ public record Flows(List<TaskFlow> tasks, List<LandingFlow> landings) {
   public static Flows of(Definition model) {
     List<LandingFlow> landings = new ArrayList<>();
     for (Source source : model.sources().values()) {
-      TableName table = source.table();
+      TableName table = source.input().table();
       if (table != null) {
         landings.add(new LandingFlow(table, Names.vault(model), source.name()));
       }

@@ -64,7 +64,7 @@ public record Coverage(
                       (first, second) -> merge(first, second, obstacles)));
     }
     for (Source source : sources) {
-      TableName table = source.table();
+      TableName table = source.input().table();
       if (table != null) {
         outputs.merge(
             CachedCatalog.key(table),

@@ -200,7 +200,7 @@ public final class OutputPlanner {
             .collect(Collectors.toCollection(HashSet::new));
     List<ColumnInfo> lacking = new ArrayList<>();
     for (Source source : output.landingOf()) {
-      for (SourceColumn column : source.inputColumns()) {
+      for (SourceColumn column : source.mapping().inputColumns()) {
         String header =
             Intake.headerKey(Objects.requireNonNullElse(column.header(), column.name()));
         ColumnType type = column.format() == null ? column.type() : ColumnType.TEXT;

@@ -79,7 +79,8 @@ public final class VaultFork {
           written.addAll(vault.written());
           names.addAll(vault.names());
         });
-    covered.forEach(source -> source.targets().forEach(target -> written.add(target.table())));
+    covered.forEach(
+        source -> source.mapping().targets().forEach(target -> written.add(target.table())));
     names.addAll(VaultContents.names(model.tables().values(), definition.views().keySet()));
     names.addAll(here.names());
     if (!adopted()) {

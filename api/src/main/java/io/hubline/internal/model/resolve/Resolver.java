@@ -158,7 +158,7 @@ public final class Resolver {
           Source source =
               new SourceResolver(one, parents, problems)
                   .resolve(vault, references.getOrDefault(name, List.of()), keepBatches);
-          SqlText query = source.query();
+          SqlText query = source.input().query();
           if (query != null) {
             tables.checkNamedTables(one, query);
           }

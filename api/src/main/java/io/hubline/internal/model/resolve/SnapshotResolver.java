@@ -46,7 +46,7 @@ final class SnapshotResolver {
     parentsByName.putAll(parents.links);
     parentsByName.putAll(parents.hubs);
     sources.stream()
-        .flatMap(source -> source.satellites().stream())
+        .flatMap(source -> source.mapping().satellites().stream())
         .filter(satellite -> satellite.parent() != null)
         .forEach(satellite -> satellites.putIfAbsent(satellite.name(), satellite));
   }

@@ -1,8 +1,11 @@
 package io.hubline.internal.model.resolve;
 
 import io.hubline.ColumnType;
+import io.hubline.internal.model.InputSettings;
 import io.hubline.internal.model.Link;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Source;
@@ -68,42 +71,48 @@ final class SourceResolver {
     source.satellites.forEach(
         satellite -> resolver.satellite(satellite, parents).ifPresent(satellites::add));
     references.forEach(reference -> satellites.add(resolver.reference(reference)));
-    return new Source(
-        source.name.text(),
-        source.table == null ? null : names.table(source, source.table, vault),
-        source.appendOnly,
-        names.sql(source, source.query),
-        settings.file(source.file),
-        names.sql(source, source.where),
-        recordSource(),
-        columns.setting(
-            source,
-            source.recordSourceColumn,
-            ColumnType.TEXT::equals,
-            "'record_source' needs text"),
-        columns.all(),
-        columns.setting(
-            source,
-            source.appliedAt,
-            type -> type.equals(ColumnType.TIMESTAMP) || type.equals(ColumnType.DATE),
-            "'applied_at' needs a timestamp or date"),
-        sequence(),
-        columns.setting(
-            source,
-            source.deletedWhen,
-            ColumnType.BOOLEAN::equals,
-            "'deleted_when' needs a boolean, which 'sql' can derive"),
-        deletedKey(),
-        source.fullExtract,
-        source.quarantinesConflicts,
-        source.refusesLate,
-        source.rejectsBadValues,
-        settings.expectations(source.expect),
-        Objects.requireNonNullElse(
-            settings.period("keep_batches", source.keepBatches), keepBatches),
-        Collections.unmodifiableMap(keys),
-        List.copyOf(links.values()),
-        List.copyOf(satellites));
+    InputSettings input =
+        new InputSettings(
+            source.table == null ? null : names.table(source, source.table, vault),
+            source.appendOnly,
+            names.sql(source, source.query),
+            settings.file(source.file),
+            names.sql(source, source.where));
+    Mapping mapping =
+        new Mapping(
+            source.name.text(),
+            columns.all(),
+            Collections.unmodifiableMap(keys),
+            List.copyOf(links.values()),
+            List.copyOf(satellites),
+            columns.setting(
+                source,
+                source.appliedAt,
+                type -> type.equals(ColumnType.TIMESTAMP) || type.equals(ColumnType.DATE),
+                "'applied_at' needs a timestamp or date"),
+            sequence(),
+            columns.setting(
+                source,
+                source.deletedWhen,
+                ColumnType.BOOLEAN::equals,
+                "'deleted_when' needs a boolean, which 'sql' can derive"),
+            deletedKey(),
+            source.fullExtract,
+            recordSource(),
+            columns.setting(
+                source,
+                source.recordSourceColumn,
+                ColumnType.TEXT::equals,
+                "'record_source' needs text"));
+    Policies policies =
+        new Policies(
+            source.quarantinesConflicts,
+            source.refusesLate,
+            source.rejectsBadValues,
+            settings.expectations(source.expect),
+            Objects.requireNonNullElse(
+                settings.period("keep_batches", source.keepBatches), keepBatches));
+    return new Source(mapping, input, policies);
   }
 
   private List<String> sequence() {

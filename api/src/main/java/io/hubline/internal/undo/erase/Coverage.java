@@ -46,12 +46,15 @@ final class Coverage {
     current.addAll(recorded.tables());
     Source source = recorded.toSource(name, vault.tables());
     Set<String> columns = new HashSet<>();
-    source.keys().forEach((role, key) -> columns.addAll(role.hub().personal() ? List.of() : key));
-    for (Link link : source.links()) {
+    source
+        .mapping()
+        .keys()
+        .forEach((role, key) -> columns.addAll(role.hub().personal() ? List.of() : key));
+    for (Link link : source.mapping().links()) {
       columns.addAll(link.dependentKey());
       link.payload().forEach(column -> columns.add(column.name()));
     }
-    source.satellites().stream()
+    source.mapping().satellites().stream()
         .filter(satellite -> !satellite.personal())
         .forEach(satellite -> columns.addAll(PersonalData.columnsOf(satellite)));
     open.put(name, columns);

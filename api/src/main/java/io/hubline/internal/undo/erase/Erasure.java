@@ -139,9 +139,9 @@ public final class Erasure {
               }
             });
     KeptTable.of(call(session -> new KeptLog(vault).all(session))).values().stream()
-        .map(KeptTable::source)
-        .filter(source -> source.keys().keySet().stream().anyMatch(person::isOf))
-        .forEach(source -> sources.add(source.name()));
+        .map(KeptTable::mapping)
+        .filter(kept -> kept.keys().keySet().stream().anyMatch(person::isOf))
+        .forEach(kept -> sources.add(kept.source()));
     return List.copyOf(sources);
   }
 

@@ -2,6 +2,8 @@ package io.hubline.internal.undo.erase;
 
 import io.hubline.internal.batch.kept.KeptTable;
 import io.hubline.internal.batch.stage.PersonalColumns;
+import io.hubline.internal.model.Mapping;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Edits;
 import io.hubline.internal.sql.Measures;
@@ -49,19 +51,20 @@ record InputCopies(
   }
 
   private boolean concerns(Source source) {
-    return columnsOf(source).any().isPresent();
+    return columnsOf(source.mapping(), source.policies()).any().isPresent();
   }
 
-  private PersonalColumns columnsOf(Source source) {
+  private PersonalColumns columnsOf(Mapping mapping, Policies policies) {
     return new PersonalColumns(
-        source,
-        RecordedSource.metadataOf(source),
+        mapping,
+        policies,
+        RecordedSource.metadataOf(mapping),
         covered,
         (role, name) -> person.isStagedAs(vault, role));
   }
 
   private Optional<Scrub> kept(Measures measures, KeptTable table) {
-    PersonalColumns columns = columnsOf(table.source());
+    PersonalColumns columns = columnsOf(table.mapping(), table.policies());
     Optional<Condition> own = columns.any();
     if (own.isEmpty()) {
       return Optional.empty();

@@ -155,7 +155,7 @@ final class PendingStage {
         .from(stage.asTable("input"))
         .where(
             DSL.or(
-                source.keys().keySet().stream()
+                source.mapping().keys().keySet().stream()
                     .flatMap(role -> person.isStagedAs(vault, role).stream())
                     .toList()))
         .andNot(sql.contains(marks(), mark));
@@ -170,7 +170,8 @@ final class PendingStage {
   }
 
   private void write(Writer writer, Select<?> own) {
-    ErasedRows erased = new ErasedRows(vault, source, recorded.metadata());
+    ErasedRows erased =
+        new ErasedRows(vault, source.mapping(), source.policies(), recorded.metadata());
     List<String> intact = intact(erased);
     choosePins(intact);
     Field<?> copy = DSL.rowNumber().over(DSL.partitionBy(Sql.column(ROW)).orderBy(Sql.column(ROW)));
@@ -204,7 +205,7 @@ final class PendingStage {
         .filter(
             landed -> {
               List<SourceColumn> readers =
-                  source.columns().stream()
+                  source.mapping().columns().stream()
                       .filter(column -> isNamed(column, landed) || isNestedIn(column, landed))
                       .toList();
               return !readers.isEmpty()
@@ -222,14 +223,14 @@ final class PendingStage {
 
   /** The mark comes last, so that the stage takes no pin before all of them exist. */
   private void choosePins(List<String> intact) {
-    for (SourceColumn column : source.columns()) {
+    for (SourceColumn column : source.mapping().columns()) {
       if (intact.stream().noneMatch(landed -> isNamed(column, landed))) {
         pin(Pins.ofColumn(vault, column), type(column.type()), Sql.column(column.name()));
       }
     }
     Stream.concat(
-            source.keys().keySet().stream().map(StageColumns::hashKey),
-            source.links().stream().map(StageColumns::hashKey))
+            source.mapping().keys().keySet().stream().map(StageColumns::hashKey),
+            source.mapping().links().stream().map(StageColumns::hashKey))
         .forEach(
             key ->
                 pin(

@@ -50,7 +50,7 @@ record Reject(
 
   /** Returns the source column that a field holds as it stands. */
   static Optional<String> columnOf(Source source, String field) {
-    return source.columns().stream()
+    return source.mapping().columns().stream()
         .filter(column -> column.name().equals(field) || PendingStage.isNamed(column, field))
         .map(SourceColumn::name)
         .findFirst();

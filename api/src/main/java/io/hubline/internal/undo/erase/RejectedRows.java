@@ -146,7 +146,8 @@ final class RejectedRows {
     }
     PersonalColumns columns =
         new PersonalColumns(
-            source,
+            source.mapping(),
+            source.policies(),
             recorded.metadata(),
             erased.values().stream().reduce(PersonalData.NONE, PersonalData::with),
             (role, name) ->
@@ -156,7 +157,8 @@ final class RejectedRows {
                     .filter(personal -> personal != null && personal.has(name))
                     .findAny()
                     .map(any -> Sql.always(true)));
-    Set<String> roles = source.keys().keySet().stream().map(Role::name).collect(Collectors.toSet());
+    Set<String> roles =
+        source.mapping().keys().keySet().stream().map(Role::name).collect(Collectors.toSet());
     // Nothing says any longer which columns belonged to a role that has left its source.
     boolean orphaned =
         own.stream().anyMatch(key -> !roles.contains(key.role()))

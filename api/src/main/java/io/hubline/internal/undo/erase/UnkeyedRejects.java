@@ -53,7 +53,7 @@ final class UnkeyedRejects {
     this.source = source;
     List<Reject> asRead =
         rejects.stream().filter(reject -> reject.keys() == null && reject.asRead()).toList();
-    if (!asRead.isEmpty() && source.keys().keySet().stream().anyMatch(person::isOf)) {
+    if (!asRead.isEmpty() && source.mapping().keys().keySet().stream().anyMatch(person::isOf)) {
       try {
         stage(copies, asRead);
       } catch (RefusedException | StatementException e) {
@@ -72,11 +72,11 @@ final class UnkeyedRejects {
       fields.put(DIGEST, reject.digest());
       lines.append(Reject.json(fields)).append('\n');
     }
-    Source reader =
-        source.withColumns(
-            Sql.all(
-                source.columns(),
-                List.of(new SourceColumn(DIGEST, ColumnType.TEXT, null, null, null))));
+    List<SourceColumn> columns =
+        Sql.all(
+            source.mapping().columns(),
+            List.of(new SourceColumn(DIGEST, ColumnType.TEXT, null, null, null)));
+    Source reader = source.withColumns(columns);
     Workspace.Work work =
         new Intake(vault.sql(), copies.engine().workspace())
             .stream(
@@ -88,7 +88,9 @@ final class UnkeyedRejects {
     try {
       Field<?> keys =
           RejectKeys.of(
-              vault, source.keys().keySet(), role -> Sql.column(StageColumns.hashKey(role)));
+              vault,
+              source.mapping().keys().keySet(),
+              role -> Sql.column(StageColumns.hashKey(role)));
       Select<?> query =
           DSL.select(Sql.column(DIGEST), keys.as("_keys"))
               .from(StageQuery.of(vault, reader, work.table()).asTable("stage"));
@@ -103,7 +105,7 @@ final class UnkeyedRejects {
 
   RejectKeys keysOf(Reject reject) {
     List<RejectKeys.Key> keys = new ArrayList<>();
-    for (Role role : source.keys().keySet()) {
+    for (Role role : source.mapping().keys().keySet()) {
       Stream.ofNullable(staged.get(reject.digest()))
           .flatMap(found -> found.keys().stream())
           .filter(key -> key.role().equals(role.name()) && !key.hashKey().matches("0+"))
@@ -123,14 +125,14 @@ final class UnkeyedRejects {
         .forEach(
             (field, value) ->
                 Reject.columnOf(source, field).ifPresent(name -> byColumn.put(name, value)));
-    List<String> key = Objects.requireNonNull(source.keys().get(role));
+    List<String> key = Objects.requireNonNull(source.mapping().keys().get(role));
     if (!byColumn.keySet().containsAll(key)) {
       return person.isOf(role) && person.isAmong(leaves(reject.fields()).toList())
           ? Optional.of(person.hashKey())
           : Optional.empty();
     }
     List<@Nullable String> parts = new ArrayList<>();
-    key.forEach(name -> parts.add(part(byColumn.get(name), source.column(name).type())));
+    key.forEach(name -> parts.add(part(byColumn.get(name), source.mapping().column(name).type())));
     String text = HashInput.key(Person.treated(role.hub(), parts));
     return Optional.of(HexFormat.of().formatHex(Digests.of(vault.algorithm()).ofText(text)));
   }

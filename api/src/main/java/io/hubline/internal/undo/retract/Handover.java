@@ -2,9 +2,9 @@ package io.hubline.internal.undo.retract;
 
 import io.hubline.internal.batch.kept.KeptTable;
 import io.hubline.internal.batch.stage.Stage;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Parent;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Edits;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
@@ -60,7 +60,7 @@ final class Handover {
                             .map(each -> sql.literal(each.batchId()))
                             .toList()));
     for (KeptTable kept : rewind.keptTables()) {
-      String source = kept.source().name();
+      String source = kept.mapping().source();
       List<Field<Object>> times =
           excluded.stream()
               .filter(attempt -> attempt.source().equals(source))
@@ -68,17 +68,17 @@ final class Handover {
               .toList();
       Condition counts = times.isEmpty() ? DSL.noCondition() : LOAD_TS.notIn(times);
       Stage stage = kept.stage(vault, counts, Metadata.GHOST_TIME);
-      stage.source().targets().stream()
+      stage.mapping().targets().stream()
           .filter(target -> target.table().equals(table))
           .forEach(target -> claims.add(claims(stage, (Parent) target)));
     }
   }
 
   private Select<Record> claims(Stage stage, Parent parent) {
-    Source source = stage.source();
+    Mapping mapping = stage.mapping();
     Field<?> recordSource =
-        source.recordSourceColumn() == null
-            ? sql.literal(source.recordSource()).as(RECORD_SOURCE)
+        mapping.recordSourceColumn() == null
+            ? sql.literal(mapping.recordSource()).as(RECORD_SOURCE)
             : RECORD_SOURCE;
     // A join, as Delta cannot read a merge's own table in a subquery expression.
     return Sql.select(Sql.column("c", key.getName()), LOAD_TS, BATCH_ID, recordSource)

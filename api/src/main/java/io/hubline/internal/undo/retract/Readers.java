@@ -71,6 +71,6 @@ final class Readers {
   }
 
   private static Set<String> targets(Source source) {
-    return source.targets().stream().map(Target::table).collect(Collectors.toSet());
+    return source.mapping().targets().stream().map(Target::table).collect(Collectors.toSet());
   }
 }

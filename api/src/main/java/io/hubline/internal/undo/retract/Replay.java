@@ -67,7 +67,7 @@ final class Replay {
     Load load = new Load(stage, Profile.of(session, stage), attempt, "a kept batch", List.of());
     Workbench bench = new Workbench(session, scratch, vault.sql());
     Map<Target, Prepared> prepared = new LinkedHashMap<>();
-    for (Target target : stage.source().targets()) {
+    for (Target target : stage.mapping().targets()) {
       if ((target instanceof Satellite || holdsEvents(target)) && isUnchanged(target)) {
         prepared.put(target, load.prepare(bench, target, prepared::get));
       }

@@ -86,7 +86,7 @@ public final class Retraction {
       return deployed.exclusively(
           action,
           request.dryRun(),
-          source.hubs(),
+          source.mapping().hubs(),
           Sql.all(List.of(source.name()), new Readers(deployed.model()).of(source)),
           (vault, leases) ->
               new Retraction(deployed, vault, source, leases, request).retract(batchIds));
@@ -109,7 +109,7 @@ public final class Retraction {
     Map<String, Handover> handovers =
         services.runner().call("retract", session -> count(session, rewind));
     rewind.ifPresent(this::noteReaders);
-    if (source.table() != null) {
+    if (source.input().table() != null) {
       report.note(Rewind.rereadAdvice(source));
     }
     if (!request.dryRun()) {
@@ -271,7 +271,7 @@ public final class Retraction {
         .filter(rewind::hasRowsSince)
         .forEach(table -> leases.execute(session, edits(table).delete(since)));
     handovers.values().forEach(handover -> leases.execute(session, handover.statement()));
-    Set<String> hubs = source.hubs().stream().map(Hub::table).collect(Collectors.toSet());
+    Set<String> hubs = source.mapping().hubs().stream().map(Hub::table).collect(Collectors.toSet());
     // The streams of other tables may be in use by sources that are not locked.
     deployed.restartStreams(
         session,

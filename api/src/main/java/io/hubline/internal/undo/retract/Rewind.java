@@ -94,11 +94,11 @@ final class Rewind {
     Set<String> fed =
         new HashSet<>(log.tablesFed(session, from).getOrDefault(source.name(), Set.of()));
     Stream.concat(
-            Stream.of(source),
+            Stream.of(source.mapping()),
             since.stream()
                 .flatMap(written -> keptTable(written.attempt()).stream())
                 .distinct()
-                .map(KeptTable::source))
+                .map(KeptTable::mapping))
         .forEach(each -> each.targets().forEach(target -> fed.add(target.table())));
     for (TableShape table : vault.tables().values()) {
       TableShape owner = vault.tables().getOrDefault(table.owner(), table);
@@ -181,7 +181,7 @@ final class Rewind {
     Source declared = vault.model().sources().get(other);
     return !Collections.disjoint(fed.getOrDefault(other, Set.of()), tables)
         || (declared != null
-            && declared.targets().stream().map(Target::table).anyMatch(tables::contains));
+            && declared.mapping().targets().stream().map(Target::table).anyMatch(tables::contains));
   }
 
   private List<String> loadedTables() {
@@ -207,7 +207,7 @@ final class Rewind {
             + missing.stream()
                 .flatMap(
                     attempt -> Stream.ofNullable(vault.model().sources().get(attempt.source())))
-                .filter(each -> each.table() != null)
+                .filter(each -> each.input().table() != null)
                 .map(each -> "\n" + rereadAdvice(each))
                 .distinct()
                 .collect(Collectors.joining()));
@@ -216,7 +216,7 @@ final class Rewind {
   /** Says how a source's retracted landing rows are loaded again. */
   static String rereadAdvice(Source source) {
     return "Retracted rows of %s stay out of later drains. 'hubline load %s --reread' loads them again."
-        .formatted(source.table(), source.name());
+        .formatted(source.input().table(), source.name());
   }
 
   List<AttemptLog.Written> attempts() {

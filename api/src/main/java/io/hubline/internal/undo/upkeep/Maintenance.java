@@ -86,7 +86,7 @@ public final class Maintenance {
         .forEach(kept -> sources.add(kept.attempt().source()));
     for (String name : sources) {
       Source source = vault.model().sources().get(name);
-      Duration period = source == null ? Duration.ZERO : source.keepBatches();
+      Duration period = source == null ? Duration.ZERO : source.policies().keepBatches();
       try (SourceLeases ignored = SourceLeases.take(services, vault, List.of(name))) {
         deployed.step("expire " + name, session -> expire(session, name, period));
       }
@@ -143,7 +143,7 @@ public final class Maintenance {
     streams.forEach(
         stream -> checked.of(stream).ifPresent(offset -> add.accept(stream.table(), offset)));
     for (Source source : vault.model().sources().values()) {
-      TableName table = source.table();
+      TableName table = source.input().table();
       if (table != null && table.schema().equals(vault.model().vault())) {
         new BatchLog(vault)
             .relevant(session, source.name(), null).stream()

@@ -26,7 +26,7 @@ public final class Need {
   /** An action on one source's batches relies on what a load does. */
   public static Need ofSource(String action, Source source) {
     List<Part> tables =
-        source.targets().stream().map(target -> Part.table(target.table())).toList();
+        source.mapping().targets().stream().map(target -> Part.table(target.table())).toList();
     return new Need(
         action, part -> part.equals(Part.source(source.name())) || tables.contains(part));
   }

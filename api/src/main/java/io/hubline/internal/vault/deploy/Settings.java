@@ -36,9 +36,9 @@ final class Settings {
   static Map<String, String> of(Dialect dialect, Source source) {
     Settings settings = new Settings();
     settings.addInput(dialect, source);
-    source.columns().forEach(column -> settings.addColumn(dialect, column));
+    source.mapping().columns().forEach(column -> settings.addColumn(dialect, column));
     settings.addMapping(source);
-    settings.addExpectations(dialect, source.expectations());
+    settings.addExpectations(dialect, source.policies().expectations());
     return settings.values;
   }
 
@@ -67,11 +67,11 @@ final class Settings {
   }
 
   private void addInput(Dialect dialect, Source source) {
-    add("table", source.table());
-    add("append_only", source.appendOnly());
-    addSql(dialect, "query", source.query());
-    addSql(dialect, "where", source.where());
-    FileSettings file = source.file();
+    add("table", source.input().table());
+    add("append_only", source.input().appendOnly());
+    addSql(dialect, "query", source.input().query());
+    addSql(dialect, "where", source.input().where());
+    FileSettings file = source.input().file();
     add("file.encoding", file.encoding());
     add("file.separator", file.separator());
     add("file.escape", file.escape());
@@ -81,7 +81,9 @@ final class Settings {
       add("file.null_values", StoredJson.write(sorted(file.nullValues().stream())));
     }
     if (!file.header()) {
-      add("order of fields", source.inputColumns().stream().map(SourceColumn::name).toList());
+      add(
+          "order of fields",
+          source.mapping().inputColumns().stream().map(SourceColumn::name).toList());
     }
   }
 
@@ -96,23 +98,24 @@ final class Settings {
   }
 
   private void addMapping(Source source) {
-    add("record_source", source.recordSource());
-    add("record_source.column", source.recordSourceColumn());
-    add("applied_at", source.appliedAt());
-    add("sequence", source.sequenceColumns());
-    add("deleted_when", source.deletedWhen());
-    Role deleted = source.deletedKey();
+    add("record_source", source.mapping().recordSource());
+    add("record_source.column", source.mapping().recordSourceColumn());
+    add("applied_at", source.mapping().appliedAt());
+    add("sequence", source.mapping().sequenceColumns());
+    add("deleted_when", source.mapping().deletedWhen());
+    Role deleted = source.mapping().deletedKey();
     add("deleted_when.key", deleted == null ? null : deleted.name());
-    add("extract", source.fullExtract() ? "full" : null);
-    add("on_conflict", source.quarantinesConflicts() ? "quarantine" : null);
-    add("on_late", source.refusesLate() ? "refuse" : null);
-    add("on_bad_value", source.rejectsBadValues() ? "reject" : null);
-    add("keep_batches", source.keepBatches());
+    add("extract", source.mapping().fullExtract() ? "full" : null);
+    add("on_conflict", source.policies().quarantinesConflicts() ? "quarantine" : null);
+    add("on_late", source.policies().refusesLate() ? "refuse" : null);
+    add("on_bad_value", source.policies().rejectsBadValues() ? "reject" : null);
+    add("keep_batches", source.policies().keepBatches());
     source
+        .mapping()
         .keys()
         .forEach((role, columns) -> add("key for " + role.name(), role.hub().name() + columns));
-    add("links", sorted(source.links().stream().map(Link::name)));
-    add("satellites", sorted(source.satellites().stream().map(Satellite::table)));
+    add("links", sorted(source.mapping().links().stream().map(Link::name)));
+    add("satellites", sorted(source.mapping().satellites().stream().map(Satellite::table)));
   }
 
   private void addExpectations(Dialect dialect, Expectations expect) {

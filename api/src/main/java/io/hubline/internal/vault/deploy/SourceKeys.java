@@ -29,14 +29,16 @@ final class SourceKeys {
   private final Map<String, String> facts = new LinkedHashMap<>();
 
   SourceKeys(Vault vault, Source source) {
-    source.keys().forEach((role, columns) -> facts.put(role.name(), columns.toString()));
+    source.mapping().keys().forEach((role, columns) -> facts.put(role.name(), columns.toString()));
     List<String> parts = new ArrayList<>();
-    source.keys().values().forEach(parts::addAll);
-    source.links().forEach(link -> parts.addAll(link.dependentKey()));
+    source.mapping().keys().values().forEach(parts::addAll);
+    source.mapping().links().forEach(link -> parts.addAll(link.dependentKey()));
     source
+        .mapping()
         .satellites()
         .forEach(table -> table.dependentKey().forEach(part -> parts.add(part.name())));
-    parts.forEach(column -> facts.put(TYPE_OF + column, kind(source.column(column).type())));
+    parts.forEach(
+        column -> facts.put(TYPE_OF + column, kind(source.mapping().column(column).type())));
     addOrigins(vault.sql().dialect(), source, parts);
   }
 
@@ -44,8 +46,8 @@ final class SourceKeys {
   private void addOrigins(Dialect dialect, Source source, List<String> parts) {
     Set<String> needed = new HashSet<>(parts);
     // A derived column reads only the input and the derived columns before it.
-    for (int index = source.columns().size() - 1; index >= 0; index--) {
-      SourceColumn column = source.columns().get(index);
+    for (int index = source.mapping().columns().size() - 1; index >= 0; index--) {
+      SourceColumn column = source.mapping().columns().get(index);
       SqlText sql = column.sql();
       if (sql != null && needed.contains(column.name())) {
         String text = text(dialect, sql);
@@ -53,7 +55,7 @@ final class SourceKeys {
         facts.put(SQL_OF + column.name(), Lineage.withoutLayout(text));
       }
     }
-    for (SourceColumn column : source.inputColumns()) {
+    for (SourceColumn column : source.mapping().inputColumns()) {
       if (needed.contains(column.name())) {
         facts.put(SQL_OF + column.name(), TableShape.NONE);
         facts.put(PATH_OF + column.name(), paths(column));

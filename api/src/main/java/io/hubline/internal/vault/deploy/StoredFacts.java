@@ -73,9 +73,9 @@ final class StoredFacts implements SchemaFacts {
   @Override
   public boolean hasWritten(Source source) {
     boolean anyRowMayBeIts =
-        source.recordSourceColumn() != null
+        source.mapping().recordSourceColumn() != null
             || new BatchLog(deployed.describe(vault)).hasWritten(session, source.name());
-    return source.targets().stream()
+    return source.mapping().targets().stream()
         .filter(target -> exists(target.table()))
         .anyMatch(
             target ->
@@ -89,7 +89,8 @@ final class StoredFacts implements SchemaFacts {
         DSL.select(DSL.count())
             .from(vault.read(table).as("t"))
             .where(
-                Sql.column(Metadata.RECORD_SOURCE).eq(vault.sql().literal(source.recordSource())));
+                Sql.column(Metadata.RECORD_SOURCE)
+                    .eq(vault.sql().literal(source.mapping().recordSource())));
     return session.query(vault.sql().render(count)).number(0, 0) > 0;
   }
 

@@ -37,7 +37,7 @@ public final class UnstoredViews {
     vault.model().views().keySet().forEach(view -> needs.add("the model has the view " + view));
     Map<String, Select<?>> views = queries(vault);
     for (Source source : vault.model().sources().values()) {
-      SqlText query = source.query();
+      SqlText query = source.input().query();
       if (query != null) {
         Lineage.tablesRead(query, Names.vault(vault.model())).stream()
             .filter(views::containsKey)

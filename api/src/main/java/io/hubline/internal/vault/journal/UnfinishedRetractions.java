@@ -49,7 +49,7 @@ public final class UnfinishedRetractions {
       return shape != null && source.equals(shape.traits().get(TableShape.SOURCE));
     }
     return declared == null
-        || declared.targets().stream().map(Target::table).anyMatch(table::equals);
+        || declared.mapping().targets().stream().map(Target::table).anyMatch(table::equals);
   }
 
   /**

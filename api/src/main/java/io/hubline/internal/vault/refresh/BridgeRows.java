@@ -86,10 +86,11 @@ record BridgeRows(Vault vault, Bridge bridge) implements Derived {
   private boolean isDated(Link link) {
     return !governing(link).isEmpty()
         && vault.model().sources().values().stream()
-            .filter(source -> source.links().contains(link))
+            .filter(source -> source.mapping().links().contains(link))
             .allMatch(
                 source ->
-                    source.satellites().stream().anyMatch(satellite -> governs(satellite, link)));
+                    source.mapping().satellites().stream()
+                        .anyMatch(satellite -> governs(satellite, link)));
   }
 
   /** A satellite's row counts only once its link key is there too, which may be a moment later. */
