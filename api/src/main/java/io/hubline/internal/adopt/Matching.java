@@ -1,7 +1,6 @@
 package io.hubline.internal.adopt;
 
 import io.hubline.RefusedException;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Hub;
@@ -123,11 +122,13 @@ final class Matching {
     if (table.isDerived()) {
       return false;
     } else if (target instanceof Satellite satellite) {
-      return switch (satellite.kind()) {
+      return switch (satellite.kind().state()) {
         // AutomateDV end-dates by a driving key, and datavault4dbt flags what an extract lacks.
-        case EFFECTIVITY -> peer == Peer.AUTOMATEDV && holdsFlags(table);
-        case STATUS -> peer == Peer.DATAVAULT4DBT && holdsFlags(table);
-        case STANDARD, MULTI_ACTIVE, NON_HISTORIZED ->
+        case FLAG ->
+            holdsFlags(table)
+                && peer
+                    == (satellite.kind().hasDrivingKey() ? Peer.AUTOMATEDV : Peer.DATAVAULT4DBT);
+        case ROW, SET, EVENT ->
             satellite.parent() == null ? keys == 0 : keys == 1 && holdsPayload(satellite, table);
       };
     }
@@ -167,8 +168,8 @@ final class Matching {
         matches.values().stream()
             .anyMatch(match -> match.target() instanceof Hub && match.table().equals(table));
     return !isHub
-        && (satellite.kind() == SatelliteKind.NON_HISTORIZED
-            || (satellite.kind() == SatelliteKind.STANDARD
+        && (satellite.kind().holdsEvents()
+            || (satellite.kind().holdsRows()
                 && table.soleValue().isPresent()
                 && !holdsFlags(table)));
   }
@@ -249,7 +250,7 @@ final class Matching {
 
   /** The members of a multi-active set can each have their own effective time, so it has none. */
   private Optional<ColumnInfo> sequence(Target target, PeerTable table) {
-    return target instanceof Satellite satellite && satellite.kind() != SatelliteKind.MULTI_ACTIVE
+    return target instanceof Satellite satellite && !satellite.kind().holdsSets()
         ? setting(target, table, MapFile.SEQUENCE).or(() -> table.first(peer.sequences))
         : Optional.empty();
   }
@@ -275,8 +276,7 @@ final class Matching {
       satellite
           .dependentKey()
           .forEach(part -> required.put(part.name(), table.first(namesOf(part.name()))));
-      if (satellite.kind() == SatelliteKind.EFFECTIVITY
-          || satellite.kind() == SatelliteKind.STATUS) {
+      if (satellite.kind().holdsFlags()) {
         required.put(satellite.storedPayload().get(0).name(), table.flag());
       }
     }

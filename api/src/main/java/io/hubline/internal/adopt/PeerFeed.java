@@ -1,9 +1,9 @@
 package io.hubline.internal.adopt;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Hub;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Role;
@@ -35,11 +35,10 @@ final class PeerFeed {
 
   /** The peer has worked out its flags already, so they load like any other payload. */
   private static Satellite asGiven(Satellite satellite) {
-    boolean flag =
-        satellite.kind() == SatelliteKind.EFFECTIVITY || satellite.kind() == SatelliteKind.STATUS;
+    boolean flag = satellite.kind().holdsFlags();
     return new Satellite(
         satellite.name(),
-        flag ? SatelliteKind.STANDARD : satellite.kind(),
+        flag ? new Kind.Standard() : satellite.kind(),
         satellite.parent() instanceof Link link
             ? new Link(link.name(), link.roles(), link.dependentKey(), List.of())
             : satellite.parent(),

@@ -1,7 +1,6 @@
 package io.hubline.internal.adopt;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
@@ -118,13 +117,15 @@ final class PeerRows {
         keyColumns(parent).forEach(name -> values.put(name, Sql.column("k", name)));
         orphan.add(Sql.column("k", OLD_KEY).isNull());
       }
-      if (satellite.kind() == SatelliteKind.EFFECTIVITY
-          || satellite.kind() == SatelliteKind.STATUS) {
-        String flag = satellite.storedPayload().get(0).name();
-        Condition active = isActive(Objects.requireNonNull(match.columns().get(flag)));
-        values.put(
-            flag, sql.truth(satellite.kind() == SatelliteKind.STATUS ? DSL.not(active) : active));
-      }
+      satellite
+          .kind()
+          .flag()
+          .ifPresent(
+              flag -> {
+                Condition active =
+                    isActive(Objects.requireNonNull(match.columns().get(flag.column())));
+                values.put(flag.column(), sql.truth(flag.whenPresent() ? active : DSL.not(active)));
+              });
       Field<?> applied = applied(match, oldKey, loadTime);
       values.put(APPLIED, applied);
       ColumnInfo sequence = match.sequence();
@@ -194,7 +195,7 @@ final class PeerRows {
       return loadTime;
     }
     Field<Object> time = Sql.coalesce(time(column), loadTime);
-    return ((Satellite) match.target()).kind() == SatelliteKind.MULTI_ACTIVE
+    return ((Satellite) match.target()).kind().holdsSets()
         ? DSL.max(time).over(DSL.partitionBy(oldKey, loadTime))
         : time;
   }

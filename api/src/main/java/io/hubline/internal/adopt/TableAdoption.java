@@ -3,7 +3,6 @@ package io.hubline.internal.adopt;
 import io.hubline.CheckResult;
 import io.hubline.ColumnType;
 import io.hubline.RefusedException;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.check.BatchChecks;
 import io.hubline.internal.batch.load.Conflicts;
 import io.hubline.internal.batch.load.Load;
@@ -146,8 +145,7 @@ final class TableAdoption {
     LongSupplier keyless =
         measures.add(DSL.select(DSL.count()).from(stage.table()).where(DSL.not(isFed(stage))));
     LongSupplier conflicting =
-        feed.target() instanceof Satellite satellite
-                && satellite.kind() != SatelliteKind.MULTI_ACTIVE
+        feed.target() instanceof Satellite satellite && !satellite.kind().holdsSets()
             ? measures.add(
                 countConflicting(
                     stage.rows(satellite),

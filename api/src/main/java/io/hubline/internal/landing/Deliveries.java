@@ -5,7 +5,6 @@ import static io.hubline.internal.landing.Comparison.THEN;
 import static io.hubline.internal.landing.HeldRows.DIGEST;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.stage.StageColumns;
 import io.hubline.internal.batch.stage.StageQuery;
 import io.hubline.internal.input.Intake;
@@ -148,7 +147,7 @@ public final class Deliveries {
     source.mapping().links().forEach(link -> key.add(StageColumns.hashKey(link)));
     for (Satellite satellite : source.mapping().satellites()) {
       satellite.dependentKey().forEach(part -> key.add(part.name()));
-      if (satellite.kind() == SatelliteKind.MULTI_ACTIVE) {
+      if (satellite.kind().holdsSets()) {
         satellite.payload().forEach(column -> key.add(column.name()));
       }
     }

@@ -1,7 +1,6 @@
 package io.hubline.internal.model;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Satellite(
     String name,
-    SatelliteKind kind,
+    Kind kind,
     @Nullable Parent parent,
     @Nullable Role parentRole,
     List<Column> dependentKey,
@@ -47,10 +46,8 @@ public record Satellite(
 
   /** Returns the columns that the table stores as payload: the flag, if the kind has one. */
   public List<Column> storedPayload() {
-    return switch (kind) {
-      case EFFECTIVITY -> List.of(new Column(Metadata.IS_ACTIVE, ColumnType.BOOLEAN));
-      case STATUS -> List.of(new Column(Metadata.IS_DELETED, ColumnType.BOOLEAN));
-      default -> payload;
-    };
+    return kind.flag()
+        .map(flag -> List.of(new Column(flag.column(), ColumnType.BOOLEAN)))
+        .orElse(payload);
   }
 }

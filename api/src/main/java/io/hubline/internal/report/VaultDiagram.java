@@ -2,7 +2,6 @@ package io.hubline.internal.report;
 
 import io.hubline.CheckResult;
 import io.hubline.Every;
-import io.hubline.SatelliteKind;
 import io.hubline.VaultStatus;
 import io.hubline.internal.model.Bridge;
 import io.hubline.internal.model.Definition;
@@ -72,7 +71,7 @@ final class VaultDiagram {
           satellite,
           "satellite",
           beside(parent),
-          satellite.kind() == SatelliteKind.STANDARD ? "" : satellite.kind() + ", ");
+          satellite.kind().holdsRows() ? "" : satellite.kind().declared() + ", ");
       diagram.connect(satellite.table(), parent.table());
     }
   }

@@ -1,6 +1,5 @@
 package io.hubline.internal.status;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.vault.Vault;
@@ -35,7 +34,7 @@ final class RejectLots {
 
   private static List<Satellite> sets(Source source) {
     return source.mapping().satellites().stream()
-        .filter(table -> table.kind() == SatelliteKind.MULTI_ACTIVE)
+        .filter(table -> table.kind().holdsSets())
         .toList();
   }
 

@@ -1,7 +1,6 @@
 package io.hubline.internal.vault;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
@@ -51,13 +50,13 @@ public final class SatelliteTables {
    */
   public static List<String> endedBy(Mapping mapping, Satellite satellite) {
     Role key = mapping.deletedKey();
-    boolean effectivity = satellite.kind() == SatelliteKind.EFFECTIVITY;
+    boolean effectivity = satellite.kind().hasDrivingKey();
     if (key == null) {
       return mapping.deletedWhen() == null
           ? List.of()
           : satellite.drivingKey().stream().map(Role::hashKey).toList();
     }
-    if (!effectivity && (satellite.kind() != SatelliteKind.STATUS || mapping.fullExtract())) {
+    if (!effectivity && (!satellite.kind().recordsDeletes() || mapping.fullExtract())) {
       return List.of();
     }
     if (satellite.parent() instanceof Link link) {
@@ -88,7 +87,7 @@ public final class SatelliteTables {
     Map<String, String> owner =
         new TreeMap<>(
             Map.of(TableShape.SOURCE, mapping.source(), TableShape.SATELLITE, satellite.table()));
-    if (mapping.fullExtract() && satellite.kind() != SatelliteKind.NON_HISTORIZED) {
+    if (mapping.fullExtract() && !satellite.kind().holdsEvents()) {
       shapes.add(beside(extracts(satellite.table()), List.of(TIME), owner));
     }
     if (!endedBy(mapping, satellite).isEmpty()) {
@@ -126,7 +125,7 @@ public final class SatelliteTables {
 
   private Map<String, String> traits() {
     Map<String, String> traits = new TreeMap<>();
-    traits.put(TableShape.KIND, satellite.kind().toString());
+    traits.put(TableShape.KIND, satellite.kind().declared().toString());
     traits.put(TableShape.SOURCE, mapping.source());
     traits.put("applied_at", Objects.requireNonNullElse(mapping.appliedAt(), TableShape.NONE));
     traits.put(
@@ -135,7 +134,7 @@ public final class SatelliteTables {
         "driving_key", Shapes.listed(satellite.drivingKey().stream().map(Role::name).sorted()));
     Role role = satellite.parentRole();
     traits.put("parent role", role == null ? TableShape.NONE : role.name());
-    if (satellite.kind() == SatelliteKind.STATUS) {
+    if (satellite.kind().recordsDeletes()) {
       List<String> ways = new ArrayList<>();
       if (mapping.fullExtract()) {
         ways.add(TableShape.BY_ABSENCE);

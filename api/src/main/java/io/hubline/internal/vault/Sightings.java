@@ -1,6 +1,6 @@
 package io.hubline.internal.vault;
 
-import io.hubline.SatelliteKind;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Sql;
 import org.jooq.Condition;
@@ -13,15 +13,16 @@ public final class Sightings {
 
   /** Returns the hashdiff by which an effectivity or status satellite says that a key is there. */
   public static Field<Object> present(Vault vault, TableShape satellite) {
-    return flag(vault, satellite.is(SatelliteKind.EFFECTIVITY));
+    return flag(vault, satellite, true);
   }
 
   /** Returns the hashdiff by which such a satellite says that a key has ended or is deleted. */
   public static Field<Object> absent(Vault vault, TableShape satellite) {
-    return flag(vault, !satellite.is(SatelliteKind.EFFECTIVITY));
+    return flag(vault, satellite, false);
   }
 
-  private static Field<Object> flag(Vault vault, boolean value) {
+  private static Field<Object> flag(Vault vault, TableShape satellite, boolean present) {
+    boolean value = satellite.kind().flatMap(Kind::flag).orElseThrow().value(present);
     return Sql.untyped(vault.hash().flagHashdiff(value));
   }
 
@@ -45,7 +46,7 @@ public final class Sightings {
    */
   public static Condition needsParent(Vault vault, TableShape table, String alias) {
     boolean exempts =
-        table.is(SatelliteKind.STATUS)
+        table.is(Kind::recordsDeletes)
             && !vault.shape(table.parentTables().get(0)).payload().isEmpty();
     return exempts
         ? Sql.differs(Sql.column(alias, Metadata.HASHDIFF), absent(vault, table))

@@ -1,8 +1,8 @@
 package io.hubline.internal.vault;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Parent;
 import io.hubline.internal.model.Role;
@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Reads hubs, links and satellites back from their shapes, also those that have left the model. */
 public record StoredTargets(Map<String, TableShape> tables) {
@@ -78,8 +77,7 @@ public record StoredTargets(Map<String, TableShape> tables) {
   public Satellite satellite(String table) {
     TableShape shape = shape(table);
     Parent parent = shape.parentTables().stream().findFirst().map(this::parent).orElse(null);
-    SatelliteKind kind =
-        Stream.of(SatelliteKind.values()).filter(shape::is).findFirst().orElseThrow();
+    Kind kind = shape.kind().orElseThrow();
     List<String> driving = listed(shape, "driving_key");
     return new Satellite(
         (parent == null ? TableNaming.REFERENCE : TableNaming.SATELLITE)
@@ -94,9 +92,7 @@ public record StoredTargets(Map<String, TableShape> tables) {
             .filter(part -> part.type() != null)
             .map(part -> new Column(part.name(), Objects.requireNonNull(part.type())))
             .toList(),
-        kind == SatelliteKind.STATUS || kind == SatelliteKind.EFFECTIVITY
-            ? List.of()
-            : shape.payload(),
+        kind.holdsFlags() ? List.of() : shape.payload(),
         parent instanceof Link link
             ? link.roles().stream().filter(role -> driving.contains(role.name())).toList()
             : List.of(),

@@ -2,12 +2,16 @@ package io.hubline.internal.vault;
 
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Column;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.TableNaming;
 import io.hubline.spi.TableSpec.Purpose;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * All that decides what a table's rows mean. The vault records it, so a table can be audited, and
@@ -72,9 +76,15 @@ public record TableShape(
     return isList() && parents.isEmpty();
   }
 
-  /** Returns whether this is a satellite of that kind. */
-  public boolean is(SatelliteKind kind) {
-    return kind.toString().equals(traits.get(KIND));
+  /** Returns the kind of a satellite, or empty for any other table. */
+  public Optional<Kind> kind() {
+    return Optional.ofNullable(traits.get(KIND))
+        .map(name -> Kind.of(SatelliteKind.valueOf(name.toUpperCase(Locale.ROOT))));
+  }
+
+  /** Returns whether this is a satellite whose kind passes a test. */
+  public boolean is(Predicate<Kind> test) {
+    return kind().filter(test).isPresent();
   }
 
   /** Returns whether a column tends to have another value in every row. */
@@ -82,9 +92,7 @@ public record TableShape(
     if (isHub() && columns(StoredColumn.Use.IDENTITY).equals(List.of(column))) {
       return true;
     }
-    boolean ofFlag =
-        column.name().equals(Metadata.HASHDIFF)
-            && (is(SatelliteKind.EFFECTIVITY) || is(SatelliteKind.STATUS));
+    boolean ofFlag = column.name().equals(Metadata.HASHDIFF) && is(Kind::holdsFlags);
     return isTarget() && column.type() == null && !ofFlag;
   }
 

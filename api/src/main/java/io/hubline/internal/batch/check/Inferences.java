@@ -1,6 +1,6 @@
 package io.hubline.internal.batch.check;
 
-import io.hubline.SatelliteKind;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Positions;
@@ -84,7 +84,7 @@ final class Inferences {
   private boolean canCount() {
     return expected.keys().isPresent()
         && table.key().get(0).type() == null
-        && !table.is(SatelliteKind.MULTI_ACTIVE);
+        && !table.is(Kind::holdsSets);
   }
 
   /** A table that has each of n staged keys, and only n rows beside its ghost, has no others. */

@@ -1,7 +1,7 @@
 package io.hubline.internal.batch.check;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
@@ -79,7 +79,7 @@ final class StagedChecks {
   private Screen states() {
     List<StoredColumn> parentKey =
         table.parents().isEmpty() ? table.key() : table.key().subList(0, 1);
-    boolean events = table.is(SatelliteKind.NON_HISTORIZED);
+    boolean events = table.is(Kind::holdsEvents);
     Check inForce =
         events
             ? missing("staged_state", Positions.sighting(table))

@@ -1,7 +1,7 @@
 package io.hubline.internal.batch.check;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.TableNaming;
 import io.hubline.internal.sql.Sql;
@@ -84,7 +84,7 @@ final class TableChecks {
   }
 
   private List<StoredColumn> member() {
-    return table.is(SatelliteKind.MULTI_ACTIVE) ? table.columns(Use.PAYLOAD) : List.of();
+    return table.is(Kind::holdsSets) ? table.columns(Use.PAYLOAD) : List.of();
   }
 
   /** Returns whether a hub's row has a key part. An erased key has none left. */
@@ -222,7 +222,7 @@ final class TableChecks {
             .from(all.as("t"))
             .where(isNotGhost())
             .asTable("h");
-    if (!table.is(SatelliteKind.MULTI_ACTIVE)) {
+    if (!table.is(Kind::holdsSets)) {
       return DSL.select(version).from(rows).where(Sql.differs(Positions.HASHDIFF, recomputed));
     }
     return DSL.select(version)

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.expect;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Satellite;
@@ -25,7 +24,7 @@ final class KeyInputs {
       mapping.keys().values().forEach(needed::addAll);
     }
     for (Satellite satellite : mapping.satellites()) {
-      boolean isSet = satellite.kind() == SatelliteKind.MULTI_ACTIVE;
+      boolean isSet = satellite.kind().holdsSets();
       if (isSet || mapping.fullExtract()) {
         needed.addAll(series(mapping, satellite));
       }

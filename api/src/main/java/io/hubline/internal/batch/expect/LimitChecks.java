@@ -1,7 +1,6 @@
 package io.hubline.internal.batch.expect;
 
 import io.hubline.Batch;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.expect.Misses.Severity;
 import io.hubline.internal.batch.load.Load;
 import io.hubline.internal.batch.load.Prepared;
@@ -99,7 +98,7 @@ final class LimitChecks {
 
   private void deleted(Expectations.Threshold limit) {
     for (Satellite satellite : mapping.satellites()) {
-      if (satellite.kind() == SatelliteKind.STATUS) {
+      if (satellite.kind().recordsDeletes()) {
         DeletedKeys keys = DeletedKeys.before(stage, satellite, load.profile().lastTime());
         Tally.Figure present = keys.countPresent(tally);
         Tally.Figure deleted = keys.countDeleted(tally);

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.expect;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.load.Load;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Link;
@@ -43,7 +42,7 @@ final class PartialDeletes {
   static void add(Load load, Tally tally, Misses misses) {
     Stage stage = load.stage();
     for (Satellite satellite : stage.mapping().satellites()) {
-      if (satellite.kind() == SatelliteKind.STATUS
+      if (satellite.kind().recordsDeletes()
           && !stage.isByAbsence(satellite)
           && satellite.parent() instanceof Link link
           && load.profile().partialDeletes(link) > 0) {

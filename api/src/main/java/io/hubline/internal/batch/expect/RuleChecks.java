@@ -1,7 +1,6 @@
 package io.hubline.internal.batch.expect;
 
 import io.hubline.OnFail;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.expect.Misses.Severity;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.batch.stage.Stage;
@@ -78,9 +77,7 @@ final class RuleChecks {
   /** Sets of different keys can overlap in chains that are longer than the stage follows. */
   private void splitSets() {
     List<Satellite> sets =
-        mapping.satellites().stream()
-            .filter(table -> table.kind() == SatelliteKind.MULTI_ACTIVE)
-            .toList();
+        mapping.satellites().stream().filter(table -> table.kind().holdsSets()).toList();
     if (!stage.policies().rejectsRows() || sets.size() < 2) {
       return;
     }

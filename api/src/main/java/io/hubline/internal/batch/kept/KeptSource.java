@@ -4,6 +4,7 @@ import io.hubline.ColumnType;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Hub;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Parent;
@@ -98,7 +99,7 @@ record KeptSource(
   private static KeptSatellite of(Satellite satellite) {
     return new KeptSatellite(
         satellite.name(),
-        satellite.kind().name(),
+        satellite.kind().declared().name(),
         nameOf(satellite.parentRole()),
         satellite.parent() instanceof Link link ? link.name() : null,
         satellite.dependentKey().stream().map(Column::name).toList(),
@@ -155,7 +156,7 @@ record KeptSource(
     Parent parent = parentRole == null ? link.get(kept.link()) : parentRole.hub();
     return new Satellite(
         kept.name(),
-        SatelliteKind.valueOf(kept.kind()),
+        Kind.of(SatelliteKind.valueOf(kept.kind())),
         parent,
         parentRole,
         parent == null

@@ -1,8 +1,8 @@
 package io.hubline.internal.batch.load;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.Ties;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.sql.Sql;
@@ -36,12 +36,12 @@ final class Condensing {
     }
     if (load.stage().ties() == Ties.ROW_WINS
         && load.mapping().deletedKey() != null
-        && table.is(SatelliteKind.STATUS)) {
+        && table.is(Kind::recordsDeletes)) {
       return keptAlive(load, table, staged);
     }
     Select<?> distinct =
         sources.distinct(staged, List.copyOf(load.stage().values(satellite).keySet()));
-    if (!table.is(SatelliteKind.MULTI_ACTIVE)) {
+    if (!table.is(Kind::holdsSets)) {
       return distinct;
     }
     Table<?> sets =
@@ -75,7 +75,7 @@ final class Condensing {
   /** Returns each sighting of condensed rows once. */
   static Table<?> sightings(Load load, TableShape table, Table<?> condensed) {
     List<String> sighting = StoredColumn.names(Positions.sighting(table));
-    return table.is(SatelliteKind.MULTI_ACTIVE)
+    return table.is(Kind::holdsSets)
         ? new RecordSources(load).distinct(condensed, sighting).asTable("h")
         : condensed;
   }

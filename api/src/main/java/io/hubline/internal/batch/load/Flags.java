@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.load;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Positions;
 import io.hubline.internal.vault.Sightings;
@@ -14,9 +13,6 @@ import org.jooq.impl.DSL;
 
 /** The rows of an effectivity or status satellite, whose payload is one flag. */
 record Flags(Load load, TableShape table) {
-  static boolean isFlag(TableShape table) {
-    return table.is(SatelliteKind.EFFECTIVITY) || table.is(SatelliteKind.STATUS);
-  }
 
   Field<Object> present() {
     return Sightings.present(load.vault(), table);

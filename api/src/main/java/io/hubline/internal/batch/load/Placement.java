@@ -1,9 +1,9 @@
 package io.hubline.internal.batch.load;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.stage.Fact;
 import io.hubline.internal.batch.stage.Facts;
 import io.hubline.internal.batch.stage.Profile;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
@@ -52,7 +52,7 @@ final class Placement {
     Table<?> rows = batch.rows();
     boolean simple = stored.allOlder() && batch.onePerSeries();
     boolean allChanged = batch.changed().equals(OptionalLong.of(batch.sightings()));
-    if ((stored.allOlder() && table.is(SatelliteKind.NON_HISTORIZED))
+    if ((stored.allOlder() && table.is(Kind::holdsEvents))
         || (simple && allChanged)
         || (simple && !stored.any() && extract.isEmpty())) {
       return new Result(

@@ -1,9 +1,7 @@
 package io.hubline.internal.batch.load;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.rules.RowRules;
-import io.hubline.internal.batch.stage.Routing;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.Ties;
 import io.hubline.internal.model.Link;
@@ -83,7 +81,7 @@ public final class Rejects {
   /** Returns the first table that a tie is kept out of, or else the hub of its key. */
   private Target tableOfTies() {
     return load.mapping().satellites().stream()
-        .filter(Routing::tracksPresence)
+        .filter(satellite -> satellite.kind().holdsFlags())
         .<Target>map(satellite -> satellite)
         .findFirst()
         .orElseGet(() -> Ties.roles(load.mapping()).get(0).hub());
@@ -132,7 +130,7 @@ public final class Rejects {
     List<String> inserts = new ArrayList<>();
     if (load.policies().rejectsRows() && !load.mapping().fullExtract()) {
       load.mapping().satellites().stream()
-          .filter(satellite -> satellite.kind() == SatelliteKind.MULTI_ACTIVE)
+          .filter(satellite -> satellite.kind().holdsSets())
           .forEach(satellite -> inserts.add(insertSets(satellite)));
     }
     inserts.add(insertRows());

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.load;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.sql.Sql;
@@ -131,7 +130,7 @@ final class Runs {
 
   /** The end of a relationship is not repeated, as later extracts may lack its driving key. */
   private Field<Object> repeated() {
-    return satellite.kind() == SatelliteKind.EFFECTIVITY
+    return satellite.kind().hasDrivingKey()
         ? Sql.when(
             Positions.HASHDIFF.eq(Sightings.present(vault, table)),
             Positions.HASHDIFF,

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.load;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.check.Expected;
 import io.hubline.internal.batch.stage.Fact;
 import io.hubline.internal.batch.stage.Facts;
@@ -77,7 +76,7 @@ final class SatelliteLoader {
     if (deletes) {
       inserts.add(new Deletions(load, satellite).insert());
     }
-    if (load.mapping().fullExtract() && !is(SatelliteKind.NON_HISTORIZED)) {
+    if (load.mapping().fullExtract() && !satellite.kind().holdsEvents()) {
       // Last, as the time implies a sighting of each series that the other inserts left alone.
       inserts.add(writes.extractTime());
     }
@@ -90,12 +89,8 @@ final class SatelliteLoader {
         placed.changes());
   }
 
-  private boolean is(SatelliteKind kind) {
-    return satellite.kind() == kind;
-  }
-
   private boolean hasAbsences() {
-    return is(SatelliteKind.EFFECTIVITY)
+    return satellite.kind().hasDrivingKey()
         || load.stage().isByAbsence(satellite)
         || hasDeletesTable();
   }
@@ -111,9 +106,7 @@ final class SatelliteLoader {
   private Condensed condense(Table<?> staged, Optional<Conflicts> unloaded) {
     Profile profile = load.profile();
     boolean unique =
-        profile.hasEachParentOnce(satellite)
-            && !is(SatelliteKind.MULTI_ACTIVE)
-            && unloaded.isEmpty();
+        profile.hasEachParentOnce(satellite) && !satellite.kind().holdsSets() && unloaded.isEmpty();
     Table<?> rows = unloaded.isEmpty() ? staged : unloaded.get().absent().without(vault, staged);
     if (!unique || Stage.hashesLate(load.mapping(), satellite)) {
       rows = bench.keep(Condensing.of(load, satellite, rows));
@@ -132,7 +125,7 @@ final class SatelliteLoader {
         stored.any()
             && stored.allOlder()
             && !hasAbsences()
-            && !is(SatelliteKind.NON_HISTORIZED)
+            && !satellite.kind().holdsEvents()
             && !load.mapping().fullExtract();
     Timeline timeline =
         new Timeline(load, satellite, sightings(rows), vault.read(satellite.seenTable()));
@@ -151,8 +144,8 @@ final class SatelliteLoader {
   }
 
   private Optional<Conflicts> quarantine(Condensed batch) {
-    boolean events = is(SatelliteKind.NON_HISTORIZED);
-    if (!events && (batch.onePerSeries() || is(SatelliteKind.MULTI_ACTIVE))) {
+    boolean events = satellite.kind().holdsEvents();
+    if (!events && (batch.onePerSeries() || satellite.kind().holdsSets())) {
       return Optional.empty();
     }
     List<StoredColumn> point = Positions.point(table);
@@ -200,13 +193,13 @@ final class SatelliteLoader {
         load.mapping().deletedKey() != null
             && hasDeletesTable()
             && (deletes || stored.recentDeletes());
-    if (!ends && !is(SatelliteKind.EFFECTIVITY)) {
+    if (!ends && !satellite.kind().hasDrivingKey()) {
       return new WithAbsences(batch, Optional.empty());
     }
     Measures measures = new Measures(vault.sql());
     Table<?> rows = batch.rows();
     Optional<Supplier<Repairs>> repairs = Optional.empty();
-    if (is(SatelliteKind.EFFECTIVITY)) {
+    if (satellite.kind().hasDrivingKey()) {
       Absences absences = new Absences(load, satellite, seen);
       Table<?> listed = bench.keep(absences.sightings(bench.keep(absences.cells(rows))));
       repairs = Optional.of(Repairs.count(measures, listed, DSL.noCondition()));

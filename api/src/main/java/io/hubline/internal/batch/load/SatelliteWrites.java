@@ -1,6 +1,7 @@
 package io.hubline.internal.batch.load;
 
 import io.hubline.internal.model.Column;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Positions;
@@ -58,7 +59,7 @@ final class SatelliteWrites {
    * payload is taken once before the join, as a series can return to one state many times.
    */
   private Select<Record> promoted(Table<?> moves) {
-    if (Flags.isFlag(table)) {
+    if (table.is(Kind::holdsFlags)) {
       return DSL.select(Sql.columns(sighting)).select(new Flags(load, table).payload()).from(moves);
     }
     List<StoredColumn> state = Sql.all(table.key(), List.of(Positions.HASH));

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.load;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.sql.Sql;
@@ -114,7 +113,7 @@ final class Timeline {
     Condition changes =
         Sql.differs(before, Positions.HASHDIFF).and(before.isNotNull().or(isStaged));
     Condition toSatellite =
-        satellite.kind() == SatelliteKind.NON_HISTORIZED
+        satellite.kind().holdsEvents()
             ? isStaged.and(isNew)
             : restates
                 .and(overSatellite)
@@ -164,9 +163,7 @@ final class Timeline {
         Sql.all(
             sighting,
             List.of(Positions.LOAD_TIME, rank.as(RANK), Sql.flag(load.isSettled("t")).as(SETTLED)));
-    return (satellite.kind() == SatelliteKind.MULTI_ACTIVE
-            ? DSL.selectDistinct(fields)
-            : DSL.select(fields))
+    return (satellite.kind().holdsSets() ? DSL.selectDistinct(fields) : DSL.select(fields))
         .from(rows.as("t"))
         .where(wanted.and(vault.hasMatch("t", staged, table.key())));
   }

@@ -2,7 +2,6 @@ package io.hubline.internal.batch.parts;
 
 import io.hubline.ColumnType;
 import io.hubline.RefusedException;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.stage.Feed;
 import io.hubline.internal.batch.stage.Scratch;
 import io.hubline.internal.batch.stage.Stage;
@@ -58,7 +57,7 @@ public final class FileGroups {
     boolean wholeAtOneTime =
         source.mapping().fullExtract()
             || source.mapping().satellites().stream()
-                .anyMatch(satellite -> satellite.kind() == SatelliteKind.MULTI_ACTIVE);
+                .anyMatch(satellite -> satellite.kind().holdsSets());
     return group(file -> wholeAtOneTime ? givenTime.apply(file) : Optional.empty());
   }
 

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.stage;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Link;
@@ -33,7 +32,7 @@ public sealed interface Routing permits Stage {
 
   /** Returns whether a satellite learns of deletes from what a full extract lacks. */
   default boolean isByAbsence(Satellite satellite) {
-    return satellite.kind() == SatelliteKind.STATUS && mapping().fullExtract();
+    return satellite.kind().recordsDeletes() && mapping().fullExtract();
   }
 
   /** Returns whether the stage has a flag for the rows that were erased from a satellite. */
@@ -81,12 +80,6 @@ public sealed interface Routing permits Stage {
     return isAccepted().and(isDeleted()).and(isUntied());
   }
 
-  /** Returns whether a satellite says when its keys exist. */
-  static boolean tracksPresence(Satellite satellite) {
-    return satellite.kind() == SatelliteKind.STATUS
-        || satellite.kind() == SatelliteKind.EFFECTIVITY;
-  }
-
   /** Leaves the delete events out, unless a table takes them. */
   private Condition events(boolean taken) {
     return taken || mapping().deletedWhen() == null ? DSL.noCondition() : DSL.not(isDeleted());
@@ -111,13 +104,13 @@ public sealed interface Routing permits Stage {
   default Condition feeds(Satellite satellite) {
     return names(satellite)
         .and(isAccepted())
-        .and(tracksPresence(satellite) ? isUntied() : DSL.noCondition());
+        .and(satellite.kind().holdsFlags() ? isUntied() : DSL.noCondition());
   }
 
   /** Returns whether a row, rejected or not, is about one of a satellite's series. */
   default Condition names(Satellite satellite) {
     // A move to an erased key still ends the old relationship, so those rows are dropped later.
-    boolean drops = canBeErased(satellite) && satellite.kind() != SatelliteKind.EFFECTIVITY;
+    boolean drops = canBeErased(satellite) && !satellite.kind().hasDrivingKey();
     return concerns(satellite)
         .and(hasKey(satellite))
         .and(drops ? DSL.not(isErased(satellite)) : DSL.noCondition());
@@ -135,7 +128,7 @@ public sealed interface Routing permits Stage {
   /** Returns whether a delete event is itself a row of a satellite. */
   default boolean takesEvents(Satellite satellite) {
     Role key = mapping().deletedKey();
-    return satellite.kind() == SatelliteKind.STATUS
+    return satellite.kind().recordsDeletes()
         && (key == null
             || (key.equals(satellite.parentRole()) && satellite.dependentKey().isEmpty()));
   }
@@ -170,14 +163,8 @@ public sealed interface Routing permits Stage {
       }
     }
     for (Satellite satellite : mapping().satellites()) {
-      Condition hasPayload =
-          switch (satellite.kind()) {
-            case EFFECTIVITY ->
-                vault().hash().isPresent(Stage.column(StageColumns.parentKey(satellite)));
-            case STATUS -> isDeleted();
-            default -> hasAny(satellite.payload());
-          };
-      keyless.put(satellite, concerns(satellite).and(DSL.not(hasKey(satellite))).and(hasPayload));
+      keyless.put(
+          satellite, concerns(satellite).and(DSL.not(hasKey(satellite))).and(hasState(satellite)));
     }
     Role deleted = mapping().deletedKey();
     if (deleted != null) {
@@ -186,6 +173,17 @@ public sealed interface Routing permits Stage {
     }
     keyless.replaceAll((target, lacksKey) -> lacksKey.and(isAccepted()));
     return keyless;
+  }
+
+  /** Returns whether a row has anything for a satellite to store, apart from its key. */
+  private Condition hasState(Satellite satellite) {
+    return switch (satellite.kind().state()) {
+      case ROW, SET, EVENT -> hasAny(satellite.payload());
+      case FLAG ->
+          satellite.kind().recordsDeletes()
+              ? isDeleted()
+              : vault().hash().isPresent(Stage.column(StageColumns.parentKey(satellite)));
+    };
   }
 
   /**

@@ -1,7 +1,6 @@
 package io.hubline.internal.batch.stage;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Mapping;
@@ -237,8 +236,8 @@ public record Stage(
         .forEach(part -> values.put(part.name(), column(StageColumns.dependent(part))));
     values.put(Metadata.APPLIED_TS, appliedTime());
     values.put(Metadata.APPLIED_SEQ, sequence(satellite));
-    if (satellite.kind() == SatelliteKind.EFFECTIVITY || satellite.kind() == SatelliteKind.STATUS) {
-      Condition flag = satellite.kind() == SatelliteKind.STATUS ? isDeleted() : Sql.always(true);
+    if (satellite.kind().holdsFlags()) {
+      Condition flag = satellite.kind().recordsDeletes() ? isDeleted() : Sql.always(true);
       values.put(Metadata.HASHDIFF, vault.hash().flagHashdiff(flag));
       values.put(satellite.storedPayload().get(0).name(), vault.sql().truth(flag));
       satellite.drivingKey().forEach(role -> values.put(driver(role), hashKey(role)));
@@ -260,7 +259,7 @@ public record Stage(
    */
   public static boolean hashesLate(Mapping mapping, Satellite satellite) {
     Role role = satellite.parentRole();
-    return satellite.kind() == SatelliteKind.STANDARD
+    return satellite.kind().holdsRows()
         && role != null
         && !role.equals(mapping.keys().keySet().iterator().next());
   }

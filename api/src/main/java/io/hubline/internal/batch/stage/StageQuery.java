@@ -1,7 +1,6 @@
 package io.hubline.internal.batch.stage;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
 import io.hubline.internal.model.Link;
@@ -132,9 +131,9 @@ public final class StageQuery {
             source.mapping().sequenceColumns());
     List<List<String>> sets = new ArrayList<>();
     for (Satellite satellite : source.mapping().satellites()) {
-      if (satellite.kind() == SatelliteKind.MULTI_ACTIVE) {
+      if (satellite.kind().holdsSets()) {
         sets.add(Sql.all(List.of(StageColumns.parentKey(satellite)), position));
-      } else if (satellite.kind() == SatelliteKind.EFFECTIVITY) {
+      } else if (satellite.kind().hasDrivingKey()) {
         sets.add(
             Sql.all(satellite.drivingKey().stream().map(StageColumns::hashKey).toList(), position));
       }
@@ -252,9 +251,7 @@ public final class StageQuery {
       }
     }
     for (Satellite satellite : source.mapping().satellites()) {
-      if (satellite.kind() != SatelliteKind.EFFECTIVITY
-          && satellite.kind() != SatelliteKind.STATUS
-          && !Stage.hashesLate(source.mapping(), satellite)) {
+      if (!satellite.kind().holdsFlags() && !Stage.hashesLate(source.mapping(), satellite)) {
         hashes.put(StageColumns.hashdiff(satellite), hash.hashdiff(satellite.payload()));
       }
     }

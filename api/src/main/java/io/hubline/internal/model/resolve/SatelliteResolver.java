@@ -1,8 +1,8 @@
 package io.hubline.internal.model.resolve;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Column;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Parent;
 import io.hubline.internal.model.Role;
@@ -70,7 +70,7 @@ final class SatelliteResolver {
     Satellite satellite =
         new Satellite(
             draft.name.text(),
-            draft.kind,
+            Kind.of(draft.kind),
             parent,
             role,
             dependentKey,
@@ -85,7 +85,7 @@ final class SatelliteResolver {
     Satellite reference =
         new Satellite(
             draft.name.text(),
-            SatelliteKind.STANDARD,
+            new Kind.Standard(),
             null,
             null,
             columns.key(draft, names.distinct(draft, "key", draft.key)),
@@ -135,17 +135,16 @@ final class SatelliteResolver {
   }
 
   private void checkKind(SatelliteDraft draft) {
-    SatelliteKind kind = draft.kind;
-    boolean flag = kind == SatelliteKind.EFFECTIVITY || kind == SatelliteKind.STATUS;
-    if (flag) {
+    Kind kind = Kind.of(draft.kind);
+    if (kind.holdsFlags()) {
       forbid(draft, draft.payload, "'payload': it stores only its flag");
     } else if (draft.payload.isEmpty()) {
       problems.lacks(draft, "a 'payload'");
     }
-    if (kind == SatelliteKind.EFFECTIVITY || kind == SatelliteKind.MULTI_ACTIVE) {
+    if (!kind.takesDependentKey()) {
       forbid(draft, draft.dependentKey, "'dependent_key': it has one history for each parent key");
     }
-    if (kind != SatelliteKind.EFFECTIVITY) {
+    if (!kind.hasDrivingKey()) {
       forbid(draft, draft.drivingKey, "'driving_key': that is for the kind effectivity");
     } else if (draft.drivingKey.isEmpty()) {
       problems.lacks(
@@ -154,11 +153,11 @@ final class SatelliteResolver {
     if (problems.isFlawed(source.name)) {
       return;
     }
-    if (kind == SatelliteKind.STATUS && !source.fullExtract && source.deletedWhen == null) {
+    if (kind.recordsDeletes() && !source.fullExtract && source.deletedWhen == null) {
       problems.lacks(
           draft,
           "'extract: full' or 'deleted_when' on its source: a status satellite has no other way to learn of a deletion");
-    } else if (kind == SatelliteKind.NON_HISTORIZED && source.appliedAt == null) {
+    } else if (kind.holdsEvents() && source.appliedAt == null) {
       problems.lacks(
           draft,
           "'applied_at' on its source: a non_historized satellite could not tell a replay from a new event");
@@ -173,7 +172,7 @@ final class SatelliteResolver {
   }
 
   private List<Role> drivingKey(SatelliteDraft draft, Word parentName, Parent parent) {
-    if (draft.kind != SatelliteKind.EFFECTIVITY) {
+    if (!Kind.of(draft.kind).hasDrivingKey()) {
       return List.of();
     }
     if (!(parent instanceof Link link)) {

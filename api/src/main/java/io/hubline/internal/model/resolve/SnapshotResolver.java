@@ -1,6 +1,5 @@
 package io.hubline.internal.model.resolve;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Bridge;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
@@ -93,8 +92,7 @@ final class SnapshotResolver {
               + "', not the parent '"
               + parent.name()
               + "'");
-    } else if (satellite.kind() == SatelliteKind.MULTI_ACTIVE
-        || !satellite.dependentKey().isEmpty()) {
+    } else if (satellite.kind().holdsSets() || !satellite.dependentKey().isEmpty()) {
       problems.add(
           name,
           draft

@@ -1,6 +1,5 @@
 package io.hubline.internal.undo.retract;
 
-import io.hubline.SatelliteKind;
 import io.hubline.Step;
 import io.hubline.internal.batch.kept.KeptTable;
 import io.hubline.internal.batch.load.Load;
@@ -95,7 +94,7 @@ final class Replay {
 
   private static boolean holdsEvents(Target target) {
     return target instanceof Satellite satellite
-        ? satellite.kind() == SatelliteKind.NON_HISTORIZED
+        ? satellite.kind().holdsEvents()
         : target instanceof Link link && !link.payload().isEmpty();
   }
 

@@ -1,7 +1,7 @@
 package io.hubline.internal.vault.deploy;
 
 import io.hubline.ColumnType;
-import io.hubline.SatelliteKind;
+import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Positions;
@@ -54,7 +54,7 @@ public final class HistoryViews {
 
   /** Runs a query of states. A multi-active state is then joined to its members. */
   private Select<?> withMembers(Function<List<String>, Select<?>> states) {
-    if (!satellite.is(SatelliteKind.MULTI_ACTIVE)) {
+    if (!satellite.is(Kind::holdsSets)) {
       return states.apply(satellite.columnNames());
     }
     List<StoredColumn> version =
@@ -74,7 +74,7 @@ public final class HistoryViews {
     List<Field<?>> columns = Sql.columns(names);
     Table<?> real = DSL.select(columns).from(stored.as("t")).where(vault.isReal("t")).asTable("e");
     Table<?> starts =
-        satellite.is(SatelliteKind.NON_HISTORIZED)
+        satellite.is(Kind::holdsEvents)
             ? real
             : DSL.select(columns).from(winners(real, columns)).where(startsRun()).asTable("c");
     Field<Object> end = DSL.lead(Positions.TIME).over(Positions.inOrder(satellite));
@@ -89,7 +89,7 @@ public final class HistoryViews {
   private Select<?> latestStates(List<String> names) {
     Table<?> rows = stored.as("t");
     Condition wanted = vault.isReal("t");
-    if (!satellite.is(SatelliteKind.NON_HISTORIZED)) {
+    if (!satellite.is(Kind::holdsEvents)) {
       rows = rows.leftJoin(repeats()).on(vault.same(Positions.point(satellite), "t", "x"));
       wanted = wanted.and(Sql.column("x", Metadata.APPLIED_TS).isNull());
     }
@@ -165,7 +165,7 @@ public final class HistoryViews {
    * A history cannot start with an absence, which a restatement can leave before a key's first row.
    */
   private Optional<Condition> canStart() {
-    if (satellite.is(SatelliteKind.EFFECTIVITY)) {
+    if (satellite.is(Kind::hasDrivingKey)) {
       return Optional.of(Sql.column(Metadata.IS_ACTIVE).eq(vault.sql().literal(true)));
     }
     return TableShape.BY_ABSENCE.equals(satellite.traits().get(TableShape.DELETES))

@@ -1,6 +1,5 @@
 package io.hubline.internal.vault.refresh;
 
-import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Bridge;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Metadata;
@@ -73,8 +72,7 @@ record BridgeRows(Vault vault, Bridge bridge) implements Derived {
   private static boolean governs(Satellite satellite, Parent parent) {
     return parent.equals(satellite.parent())
         && satellite.dependentKey().isEmpty()
-        && (satellite.kind() == SatelliteKind.EFFECTIVITY
-            || satellite.kind() == SatelliteKind.STATUS);
+        && satellite.kind().holdsFlags();
   }
 
   private List<Satellite> governing(Parent parent) {
@@ -180,7 +178,7 @@ record BridgeRows(Vault vault, Bridge bridge) implements Derived {
   private Table<?> keys(Parent parent, Table<?> snapshots, boolean holding) {
     List<Select<Record>> states = new ArrayList<>();
     for (Satellite satellite : governing(parent)) {
-      boolean flag = holding == (satellite.kind() == SatelliteKind.EFFECTIVITY);
+      boolean flag = satellite.kind().flag().orElseThrow().value(holding);
       states.add(
           Sql.select(Sql.column(parent.hashKey()).as("_key"), Sql.column(Metadata.SNAPSHOT_TS))
               .from(HistoryViews.rows(vault, satellite.table(), "h"))
