@@ -145,6 +145,7 @@ public abstract class PropertyContract extends ReferenceContract {
   private void assertRefreshEqualsRebuild(Scenario scenario) {
     try (Hubline again =
         Hubline.open(model(ShopModel.yaml(scenario.quarantine(), "_rebuilt")), backend())) {
+      again.deploy();
       for (String rebuilt : again.refresh(Scenario.END.toInstant(ZoneOffset.UTC)).keySet()) {
         String refreshed = rebuilt.replace("_rebuilt", "");
         assertLines(
