@@ -137,6 +137,8 @@ final class Expressions {
       return "exists (" + in.parenthesised(queries::subquery) + ")";
     } else if (in.at("CAST") || in.at("TRY_CAST")) {
       return cast();
+    } else if (in.accept("POSITION", "(")) {
+      return position();
     } else if (in.at(Kind.WORD) && in.peek(1).kind() == Kind.STRING) {
       return typedLiteral();
     } else if (in.at(Kind.WORD) && in.peek(1).equals(new Lexer.Token(Kind.SYMBOL, "("))) {
@@ -186,6 +188,14 @@ final class Expressions {
     return lenient
         ? Conversions.plainCast("try_", "trim(" + value + ", ' ')", type)
         : scope.conversions().cast(value, type);
+  }
+
+  private String position() {
+    String part = sum();
+    in.expect("IN");
+    String text = sum();
+    in.expect(")");
+    return "strpos(" + text + ", " + part + ")";
   }
 
   private String call(String name) {
