@@ -14,7 +14,7 @@ import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
 import io.hubline.internal.vault.deploy.Need;
-import io.hubline.internal.vault.journal.BatchLog;
+import io.hubline.internal.vault.journal.SourceLock;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.Locks;
 import io.hubline.spi.SchemaName;
@@ -155,7 +155,7 @@ public final class Adoption {
       held.add(services.lock(vault.schema(), NAME));
       vault.model().sources().keySet().stream()
           .sorted()
-          .forEach(source -> held.add(services.lock(vault.schema(), BatchLog.lockOf(source))));
+          .forEach(source -> held.add(SourceLock.acquire(services, vault, source)));
       requireEmpty(vault, matching);
       services
           .runner()

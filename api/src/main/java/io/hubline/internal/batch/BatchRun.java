@@ -1,7 +1,5 @@
 package io.hubline.internal.batch;
 
-import io.hubline.Batch;
-import io.hubline.CheckStatus;
 import io.hubline.EngineException;
 import io.hubline.RefusedException;
 import io.hubline.internal.batch.check.BatchChecks;
@@ -29,9 +27,9 @@ import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.Attempt;
 import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.Counts;
-import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.internal.vault.journal.LoadLog;
+import io.hubline.internal.vault.journal.SourceLog;
 import io.hubline.internal.vault.journal.Verdict;
 import io.hubline.spi.Engine;
 import io.hubline.spi.JavaValues;
@@ -45,6 +43,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BatchRun {
 
-  private final SourceLock lock;
+  private final LockedSource locked;
   private final Runner runner;
   private final Engine engine;
   private final Vault vault;
@@ -72,24 +71,22 @@ final class BatchRun {
    * @param batchId null for a new batch with an id of Hubline's
    */
   BatchRun(
-      SourceLock lock,
+      LockedSource locked,
       Feed feed,
       LoadRequest request,
       @Nullable String batchId,
       List<String> warnings) {
-    this.lock = lock;
-    this.runner = lock.services().runner();
-    this.engine = lock.services().engine();
-    this.vault = lock.vault();
-    this.source = lock.source();
+    this.locked = locked;
+    this.runner = locked.runner();
+    this.engine = locked.services().engine();
+    this.vault = locked.vault();
+    this.source = locked.source();
     this.feed = feed;
     this.request = request;
     this.steps = new Steps(source);
-    this.scratch = new Scratch(engine.workspace(), vault, source.name());
-    LocalDateTime loadTs = lock.nextLoadTime();
-    this.attempt =
-        new Attempt(source.name(), batchId == null ? lock.newBatchId(loadTs) : batchId, loadTs);
-    this.earlier = lock.batch(attempt.batchId()).orElse(null);
+    this.scratch = locked.newScratch();
+    this.attempt = locked.log().nextAttempt(batchId);
+    this.earlier = locked.state().holderOf(attempt.batchId()).orElse(null);
     Instant given = request.appliedAt();
     this.appliedAt =
         given != null ? JavaValues.utc(given) : earlier == null ? null : earlier.appliedAt();
@@ -103,14 +100,28 @@ final class BatchRun {
     }
   }
 
+  /** Loads the caller's input. Under the id of an earlier batch, it must have that batch's rows. */
   Outcome run() {
-    return run(null);
+    return guarded(
+        () ->
+            attempt(
+                Optional.ofNullable(earlier).map(batch -> new Retry(locked, batch, feed.origin())),
+                null));
   }
 
-  /** Runs the batch on rows that have been staged already, if any are given. */
-  Outcome run(@Nullable Stage staged) {
+  /**
+   * Loads rows from a landing batch's durable stage. They are not compared with an earlier attempt,
+   * because the user may have fixed them there.
+   *
+   * @param staged the rows, if they have been hashed already
+   */
+  Outcome runLanded(@Nullable Stage staged) {
+    return guarded(() -> attempt(Optional.empty(), staged));
+  }
+
+  private Outcome guarded(Supplier<Outcome> work) {
     try {
-      return attemptWhileLocked(staged);
+      return whileLocked(work);
     } catch (EngineException e) {
       throw new EngineException(
           "Loading " + feed.origin() + " stopped, and loading it again is safe. " + e.getMessage(),
@@ -120,22 +131,18 @@ final class BatchRun {
     }
   }
 
-  /** A server's restart loses the stage with the lock. The input is then not to blame. */
-  private Outcome attemptWhileLocked(@Nullable Stage staged) {
+  /** If the lock was lost, as in a server restart, reports an engine failure and not bad input. */
+  private Outcome whileLocked(Supplier<Outcome> work) {
     try {
-      return attempt(staged);
+      return work.get();
     } catch (RefusedException e) {
-      lock.lease().verify();
+      locked.lock().verify();
       throw e;
     }
   }
 
-  private Outcome attempt(@Nullable Stage staged) {
+  private Outcome attempt(Optional<Retry> retry, @Nullable Stage staged) {
     String id = attempt.batchId();
-    Optional<Retry> retry =
-        earlier == null || feed instanceof Feed.FromTable
-            ? Optional.empty()
-            : Optional.of(new Retry(lock, earlier, feed.origin()));
     boolean done = retry.filter(Retry::isDone).isPresent();
     Stager stager = stager(retry);
     Stage stage =
@@ -154,7 +161,7 @@ final class BatchRun {
             id,
             Steps.VALIDATE,
             session -> {
-              Profile found = stager.profile(session, stage, request, lock.facts());
+              Profile found = stager.profile(session, stage, request, locked.facts());
               retry.ifPresent(again -> again.requireSame(found, appliedAt));
               if (!done) {
                 stager.validate(stage, found, request);
@@ -169,22 +176,17 @@ final class BatchRun {
           .leavingOut(stage.leftOut());
     }
     warnings.addAll(new Validation(stage, profile).warnings());
-    Load load = new Load(stage, profile, attempt, feed.origin(), lock.unsettled());
+    Load load = new Load(stage, profile, attempt, feed.origin(), locked.state().unsettled());
     List<Prepared> loaders = prepare(load);
     Rejects rejects = new Rejects(load, loaders);
-    Gate gate = new Gate(load, loaders, rejects, lock.services().now());
+    Gate gate = new Gate(load, loaders, rejects, locked.services().now());
     Gate.Admission admission =
         gate.judge(
             query -> runner.call(id, steps.expect(), session -> session.query(query)),
             request.force());
     warnings.addAll(admission.warnings());
-    BatchEvent started =
-        new BatchEvent(
-            source.name(),
-            lock.nextEvent(),
-            id,
-            attempt.loadTs(),
-            Batch.Status.STARTED,
+    SourceLog.Contents started =
+        new SourceLog.Contents(
             feed.origin(),
             profile.rows(),
             admission.rejected(),
@@ -193,11 +195,9 @@ final class BatchRun {
                     && profile.rows() > 0
                 ? profile.firstTime()
                 : appliedAt,
-            profile.fingerprint().map(Fingerprint::text).or(feed::checksum).orElse(null),
-            earlier == null ? null : earlier.stage(),
-            null);
+            profile.fingerprint().or(feed::checksum).orElse(null));
     try {
-      String[] decided = admission.journal().toArray(String[]::new);
+      List<String> decided = admission.journal();
       runner.run(
           id,
           List.of(
@@ -206,8 +206,7 @@ final class BatchRun {
                   session -> start(session, started, decided, stage))));
       return write(started, loaders, rejects).leavingOut(stage.leftOut());
     } catch (RuntimeException e) {
-      runner.tidy(
-          "record that batch " + id + " stopped", session -> lock.findDeadBatches(session, id));
+      runner.tidy("record that batch " + id + " stopped", session -> locked.recover(session, id));
       throw e;
     }
   }
@@ -241,7 +240,7 @@ final class BatchRun {
         .toList();
   }
 
-  private Outcome write(BatchEvent started, List<Prepared> loaders, Rejects rejects) {
+  private Outcome write(SourceLog.Contents started, List<Prepared> loaders, Rejects rejects) {
     String id = attempt.batchId();
     List<Job> jobs = new ArrayList<>();
     Map<String, Expected> expected = new LinkedHashMap<>();
@@ -249,7 +248,7 @@ final class BatchRun {
       jobs.add(
           new Job(
               Steps.load(loader.target()),
-              session -> loader.write(session, vault, lock.services(), lock.lease())));
+              session -> loader.write(session, vault, locked.services(), locked.lock())));
       expected.put(loader.target().table(), loader.expected());
     }
     if (started.rejected() > 0) {
@@ -257,36 +256,34 @@ final class BatchRun {
           new Job(
               Steps.reject(),
               session -> {
-                lock.lease().verify();
+                locked.lock().verify();
                 session.executeAll(rejects.inserts());
               }));
     }
     runner.run(id, jobs);
     LocalDateTime lastChecked =
-        lock.last(BatchEvent::loaded).map(BatchEvent::loadTs).orElse(Metadata.GHOST_TIME);
+        locked.state().lastLoaded().map(BatchEvent::loadTs).orElse(Metadata.GHOST_TIME);
     Map<String, BatchChecks.Checked> checked =
         runner.call(
             id,
             steps.check(started.rejected() > 0),
             session ->
-                new BatchChecks(engine, vault, attempt, lock.facts())
+                new BatchChecks(engine, vault, attempt, locked.facts())
                     .run(session, expected, lastChecked));
-    return runner.call(id, Steps.RECORD, session -> finish(session, started, loaders, checked));
+    return runner.call(id, Steps.RECORD, session -> finish(session, loaders, checked));
   }
 
   /** The batch is kept before any loader writes, so that a retraction can replay what they did. */
-  private void start(Session session, BatchEvent started, String[] decided, Stage stage) {
-    Optional<LocalDateTime> previous = lock.last(BatchEvent::loaded).map(BatchEvent::loadTs);
-    lock.record(session, started, decided);
+  private void start(
+      Session session, SourceLog.Contents started, List<String> decided, Stage stage) {
+    Optional<LocalDateTime> previous = locked.state().lastLoaded().map(BatchEvent::loadTs);
+    locked.log().start(session, attempt, started, decided);
     new KeptBatches(session, engine.catalog(), vault, source.name())
-        .keep(source, stage, attempt, started.rows(), previous, lock.facts());
+        .keep(source, stage, attempt, started.rows(), previous, locked.facts());
   }
 
   private Outcome finish(
-      Session session,
-      BatchEvent started,
-      List<Prepared> loaders,
-      Map<String, BatchChecks.Checked> checked) {
+      Session session, List<Prepared> loaders, Map<String, BatchChecks.Checked> checked) {
     List<Counts> counts = new ArrayList<>();
     List<Verdict> verdicts = new ArrayList<>();
     for (Prepared loader : loaders) {
@@ -294,14 +291,9 @@ final class BatchRun {
       counts.add(loader.counts().stored(table.inserted(), table.total()));
       verdicts.addAll(table.verdicts());
     }
-    boolean failed = verdicts.stream().anyMatch(verdict -> verdict.status() == CheckStatus.FAILED);
-    BatchEvent finished =
-        started.then(lock.nextEvent(), failed ? Batch.Status.FAILED : Batch.Status.PASSED);
-    if (counts.isEmpty()) {
-      lock.record(session, finished);
-    } else {
-      lock.record(session, finished, LoadLog.insert(vault, attempt, counts));
-    }
+    List<String> loads =
+        counts.isEmpty() ? List.of() : List.of(LoadLog.insert(vault, attempt, counts));
+    BatchEvent finished = locked.log().finish(session, attempt.batchId(), verdicts, loads);
     warn(finished, counts);
     return Outcome.of(finished, false, counts, verdicts, warnings);
   }

@@ -17,10 +17,10 @@ import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
 import io.hubline.internal.vault.deploy.Need;
+import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.Revisions.Revision;
 import io.hubline.internal.vault.journal.UnfinishedRetractions;
-import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import io.hubline.spi.StreamName;
 import io.hubline.spi.TableName;
@@ -55,30 +55,21 @@ public final class Batches {
   }
 
   public LoadReport load(Source source, Feed feed, LoadRequest request) {
-    try (SourceLock lock = take(source, request, tablesRead(feed))) {
+    try (LockedSource locked = take(source, request, feed.tablesRead(reads))) {
       try {
-        return load(lock, feed, request);
+        return load(locked, feed, request);
       } catch (RefusedException e) {
-        throw Refusals.record(services, lock.vault(), source, feed.origin(), request, e);
+        throw Refusals.record(services, locked.vault(), source, feed.origin(), request, e);
       }
     }
   }
 
-  private Set<String> tablesRead(Feed feed) {
-    if (feed instanceof Feed.FromQuery input) {
-      return reads.behind(reads.named(input.query()));
-    }
-    return feed instanceof Feed.FromTable input
-        ? reads.behind(reads.named(input.table()))
-        : Set.of();
-  }
-
-  private static LoadReport load(SourceLock lock, Feed feed, LoadRequest request) {
+  private static LoadReport load(LockedSource locked, Feed feed, LoadRequest request) {
     List<String> warnings = new ArrayList<>();
     List<CheckResult> failures = new ArrayList<>();
     // Finish the pending landing batch first: its rows are older than this batch's.
     LandedBatch.resume(
-        lock,
+        locked,
         LoadRequest.DEFAULTS,
         report -> {
           failures.addAll(report.failures());
@@ -89,7 +80,7 @@ public final class Batches {
                   + (report.passed() ? "passed" : "failed. They are listed with this batch's"));
         });
     return logged(
-        new BatchRun(lock, feed, request, request.batchId(), warnings).run().plus(failures));
+        new BatchRun(locked, feed, request, request.batchId(), warnings).run().plus(failures));
   }
 
   /**
@@ -103,11 +94,11 @@ public final class Batches {
         && isIdle(source, table)) {
       return;
     }
-    try (SourceLock lock = take(source, request, tablesRead)) {
+    try (LockedSource locked = take(source, request, tablesRead)) {
       try {
-        new Landing(lock, table, request).drain(report -> reports.accept(logged(report)));
+        new Landing(locked, table, request).drain(report -> reports.accept(logged(report)));
       } catch (RefusedException e) {
-        throw Refusals.record(services, lock.vault(), source, table.toString(), request, e);
+        throw Refusals.record(services, locked.vault(), source, table.toString(), request, e);
       }
     }
   }
@@ -117,8 +108,8 @@ public final class Batches {
     if (!files.needsRows()) {
       return files.byGivenTime();
     }
-    try (SourceLock lock = take(source, LoadRequest.DEFAULTS, Set.of())) {
-      return files.byRows(services, lock.vault());
+    try (LockedSource locked = take(source, LoadRequest.DEFAULTS, Set.of())) {
+      return files.byRows(services, locked.vault());
     }
   }
 
@@ -143,7 +134,7 @@ public final class Batches {
         .withSession(
             session ->
                 Landing.settledOffset(
-                        new BatchLog(model).relevant(session, source.name(), null), source, table)
+                        new BatchLog(model).state(session, source.name()), source, table)
                     .filter(offset -> services.engine().streams().isIdle(session, stream, offset))
                     .isPresent());
   }
@@ -151,15 +142,14 @@ public final class Batches {
   /** Takes a batch of no rows through every step, on assumed facts. This is how a plan is made. */
   public static void rehearse(
       Services services, Vault vault, Source source, @Nullable TableName landing, Facts facts) {
-    Locks.Lease lease = services.lock(vault.schema(), BatchLog.lockOf(source.name()));
-    try (SourceLock lock =
-        new SourceLock(services, vault, source, lease, Metadata.GHOST_TIME, facts)) {
+    try (LockedSource locked =
+        LockedSource.take(services, vault, source, Metadata.GHOST_TIME, facts)) {
       SqlText query = source.input().query();
       if (landing != null) {
-        new Landing(lock, landing, LoadRequest.DEFAULTS).drain(report -> {});
+        new Landing(locked, landing, LoadRequest.DEFAULTS).drain(report -> {});
       } else {
         Feed feed = query == null ? new Feed.FromRows(List.of()) : new Feed.FromQuery(query);
-        new BatchRun(lock, feed, LoadRequest.DEFAULTS, null, List.of()).run();
+        new BatchRun(locked, feed, LoadRequest.DEFAULTS, null, List.of()).run();
       }
     }
   }
@@ -170,7 +160,7 @@ public final class Batches {
    *
    * @param tablesRead the vault's tables that the input comes from
    */
-  private SourceLock take(Source source, LoadRequest request, Set<String> tablesRead) {
+  private LockedSource take(Source source, LoadRequest request, Set<String> tablesRead) {
     String batchId = request.batchId();
     if (batchId != null && batchId.isBlank()) {
       throw new RefusedException("Cannot load source " + source.name() + ": the batch id is blank");
@@ -178,10 +168,8 @@ public final class Batches {
     while (true) {
       Revision revision = deployer.ensure(Need.toLoad(source));
       Vault vault = revision.manifest().describe(model);
-      Locks.Lease lease = services.lock(model.schema(), BatchLog.lockOf(source.name()));
-      SourceLock lock =
-          new SourceLock(
-              services, vault, source, lease, revision.manifest().floor(), Facts.MEASURED);
+      LockedSource locked =
+          LockedSource.take(services, vault, source, revision.manifest().floor(), Facts.MEASURED);
       UnfinishedRetractions retractions = new UnfinishedRetractions(services, vault);
       boolean ready = false;
       try {
@@ -192,30 +180,36 @@ public final class Batches {
                     session -> {
                       boolean latest = deployer.isLatest(session, revision);
                       if (latest) {
-                        begin(session, lock, batchId);
+                        begin(session, locked, batchId);
                       }
                       return latest && retractions.of(session, tablesRead).isEmpty();
                     });
       } finally {
         if (!ready) {
-          lock.close();
+          locked.close();
         }
       }
       if (ready) {
-        return lock;
+        return locked;
       }
       retractions.await(tablesRead, "Cannot load source " + source.name());
     }
   }
 
   /**
-   * A process that died while staging left no event, so each source is also swept once, and after a
-   * failed drop.
+   * Reads the log, and drops the work tables that a dead batch left. A process that died while
+   * staging is not in the log, so they are also dropped at the first load and after a failed drop.
    */
-  private void begin(Session session, SourceLock lock, @Nullable String batchId) {
-    String source = lock.source().name();
-    boolean dead = lock.findDeadBatches(session, batchId);
-    lock.requireNoRetraction();
+  private void begin(Session session, LockedSource locked, @Nullable String batchId) {
+    String source = locked.source().name();
+    boolean dead = locked.recover(session, batchId);
+    List<String> retracting =
+        locked.state().retracting().stream().map(BatchEvent::batchId).toList();
+    if (!retracting.isEmpty()) {
+      throw new RefusedException(
+          "Cannot load source %1$s: a retraction was interrupted. Finish it with: hubline retract %1$s %2$s"
+              .formatted(source, String.join(" ", retracting)));
+    }
     Long failures = services.runner().failedTidyings();
     if (!failures.equals(swept.put(source, failures)) || dead) {
       services.engine().workspace().sweep(session, model.schema(), Scratch.prefixOf(source));

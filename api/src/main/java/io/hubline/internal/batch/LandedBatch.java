@@ -30,19 +30,19 @@ final class LandedBatch {
   private LandedBatch() {}
 
   /** Loads the source's pending batch, if it has one. */
-  static void resume(SourceLock lock, LoadRequest request, Consumer<LoadReport> reports) {
-    lock.pending().ifPresent(batch -> load(lock, batch, request, List.of(), reports));
+  static void resume(LockedSource locked, LoadRequest request, Consumer<LoadReport> reports) {
+    locked.state().pending().ifPresent(batch -> load(locked, batch, request, List.of(), reports));
   }
 
   /** Loads a batch, which keeps its own applied time if it was given one. */
   static void load(
-      SourceLock lock,
+      LockedSource locked,
       BatchEvent batch,
       LoadRequest given,
       List<String> warnings,
       Consumer<LoadReport> reports) {
-    Source source = lock.source();
-    TableName stage = stageOf(lock.vault(), source);
+    Source source = locked.source();
+    TableName stage = stageOf(locked.vault(), source);
     LoadRequest request =
         LoadRequest.DEFAULTS
             .withAppliedAt(batch.appliedAt() == null ? given.appliedAt() : null)
@@ -51,11 +51,11 @@ final class LandedBatch {
     List<LoadReport> done = new ArrayList<>();
     try {
       if (source.mapping().fullExtract() && source.mapping().appliedAt() != null) {
-        loadExtracts(lock, batch, feed, request, warnings, done);
+        loadExtracts(locked, batch, feed, request, warnings, done);
       } else {
-        done.add(new BatchRun(lock, feed, request, batch.batchId(), warnings).run());
+        done.add(new BatchRun(locked, feed, request, batch.batchId(), warnings).runLanded(null));
       }
-      lock.services().runner().tidy("drop " + stage, session -> dropStage(session, lock));
+      locked.runner().tidy("drop " + stage, session -> dropStage(session, locked));
     } catch (RefusedException e) {
       throw new RefusedException(
           ("%s\nBatch %s stays pending in %s. It loads once the model, or those rows, are mended."
@@ -73,38 +73,40 @@ final class LandedBatch {
    * so that batch ends when all have loaded.
    */
   private static void loadExtracts(
-      SourceLock lock,
+      LockedSource locked,
       BatchEvent batch,
       Feed feed,
       LoadRequest request,
       List<String> warnings,
       List<LoadReport> done) {
-    Runner runner = lock.services().runner();
-    Workspace workspace = lock.services().engine().workspace();
-    Scratch scratch = new Scratch(workspace, lock.vault(), lock.source().name());
+    Runner runner = locked.runner();
+    Workspace workspace = locked.services().engine().workspace();
+    Scratch scratch = locked.newScratch();
     try {
       List<String> noted = new ArrayList<>(warnings);
       List<LocalDateTime> times = new ArrayList<>();
       Stage all =
           runner.call(
               batch.batchId(),
-              new Steps(lock.source()).stage(),
+              new Steps(locked.source()).stage(),
               session -> {
                 Stage stage =
-                    new Stager(workspace, lock.vault(), lock.source(), feed, scratch)
+                    new Stager(workspace, locked.vault(), locked.source(), feed, scratch)
                         .stage(session, batch.loadTs(), noted);
                 times.addAll(stage.appliedTimes(session));
                 return stage;
               });
-      String loaded = lock.last(BatchEvent::loaded).map(BatchEvent::batchId).orElse("");
+
       List<String> ids =
           times.stream().map(time -> batch.batchId() + EXTRACT.format(time)).toList();
-      for (int index = ids.indexOf(loaded) + 1; index < times.size() - 1; index++) {
+      int next =
+          locked.state().lastLoaded().map(loaded -> ids.indexOf(loaded.batchId()) + 1).orElse(0);
+      for (int index = next; index < times.size() - 1; index++) {
         Stage extract = all.at(times.get(index), false);
-        done.add(new BatchRun(lock, feed, request, ids.get(index), List.of()).run(extract));
+        done.add(new BatchRun(locked, feed, request, ids.get(index), List.of()).runLanded(extract));
       }
       Stage last = times.size() > 1 ? all.at(times.get(times.size() - 1), true) : all;
-      done.add(new BatchRun(lock, feed, request, batch.batchId(), noted).run(last));
+      done.add(new BatchRun(locked, feed, request, batch.batchId(), noted).runLanded(last));
     } finally {
       scratch.dropAll(runner);
     }
@@ -115,9 +117,9 @@ final class LandedBatch {
   }
 
   /** Drops the source's one stage. Call it only when no batch is pending. */
-  static void dropStage(Session session, SourceLock lock) {
-    lock.lease().verify();
+  static void dropStage(Session session, LockedSource locked) {
+    locked.lock().verify();
     session.execute(
-        lock.vault().sql().dialect().ddl().dropTable(stageOf(lock.vault(), lock.source())));
+        locked.vault().sql().dialect().ddl().dropTable(stageOf(locked.vault(), locked.source())));
   }
 }

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch;
 
-import io.hubline.Batch;
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
 import io.hubline.internal.batch.stage.LoadRequest;
@@ -9,6 +8,7 @@ import io.hubline.internal.landing.Bookmark;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.run.Runner;
 import io.hubline.internal.vault.journal.BatchEvent;
+import io.hubline.internal.vault.journal.SourceState;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
 import io.hubline.spi.TableName;
@@ -27,25 +27,25 @@ import org.slf4j.LoggerFactory;
 final class Landing {
   private static final Logger LOG = LoggerFactory.getLogger(Landing.class);
 
-  private final SourceLock lock;
+  private final LockedSource locked;
   private final TableName table;
   private final LoadRequest request;
   private final List<String> warnings = new ArrayList<>();
 
-  Landing(SourceLock lock, TableName table, LoadRequest request) {
-    this.lock = lock;
+  Landing(LockedSource locked, TableName table, LoadRequest request) {
+    this.locked = locked;
     this.table = table;
     this.request = request;
   }
 
   void drain(Consumer<LoadReport> reports) {
     try {
-      LandedBatch.resume(lock, request, reports);
+      LandedBatch.resume(locked, request, reports);
     } catch (RefusedException refused) {
       if (request.recovery() == LoadRequest.Recovery.UNDECIDED) {
         throw refused;
       }
-      lock.services().runner().call("", Steps.LAND, this::abandon);
+      locked.runner().call("", Steps.LAND, this::abandon);
     }
     if (read(request, reports)) {
       read(request.withBatchId(null).withRecovery(LoadRequest.Recovery.UNDECIDED), reports);
@@ -54,22 +54,23 @@ final class Landing {
 
   /** Loads the table's next batch, and returns whether its stream may show more at once. */
   private boolean read(LoadRequest request, Consumer<LoadReport> reports) {
-    Runner runner = lock.services().runner();
-    Scratch scratch =
-        new Scratch(lock.services().engine().workspace(), lock.vault(), lock.source().name());
+    Runner runner = locked.runner();
+    Scratch scratch = locked.newScratch();
     boolean mayHaveMore;
     try {
       mayHaveMore =
           runner.call(
               "",
               Steps.LAND,
-              session -> new LandingRead(session, lock, scratch, table, request, warnings).run());
+              session -> new LandingRead(session, locked, scratch, table, request, warnings).run());
     } finally {
       scratch.dropAll(runner);
     }
-    lock.pending()
+    locked
+        .state()
+        .pending()
         .ifPresentOrElse(
-            batch -> LandedBatch.load(lock, batch, request, warnings, reports),
+            batch -> LandedBatch.load(locked, batch, request, warnings, reports),
             () -> warnings.forEach(warning -> LOG.warn("{}", warning)));
     warnings.clear();
     return mayHaveMore;
@@ -77,16 +78,13 @@ final class Landing {
 
   /** Gives up the refused batch. A reread is recorded with that, so a crash cannot forget it. */
   private BatchEvent abandon(Session session) {
-    BatchEvent batch = lock.pending().orElseThrow();
-    boolean reread = request.recovery() == LoadRequest.Recovery.REREAD;
-    BatchEvent skipped =
-        batch
-            .then(lock.nextEvent(), Batch.Status.SKIPPED)
-            .withOffset(reread ? Bookmark.START.text() : null);
-    lock.record(session, skipped);
+    BatchEvent batch =
+        request.recovery() == LoadRequest.Recovery.REREAD
+            ? locked.log().skipPending(session, Bookmark.START.text())
+            : locked.log().skipPending(session);
     warnings.add(
         "The refused batch " + batch.batchId() + " of " + batch.rows() + " rows is skipped");
-    return skipped;
+    return batch;
   }
 
   /**
@@ -99,22 +97,12 @@ final class Landing {
         .toString();
   }
 
-  /**
-   * Returns the offset of the table's stream, if a source's events show one and no pending batch.
-   */
-  static Optional<String> settledOffset(List<BatchEvent> events, Source source, TableName table) {
-    boolean pending = false;
-    Optional<String> offset = Optional.empty();
-    for (BatchEvent event : events) {
-      pending = event.stage() == null ? pending : !event.finished();
-      String stored = event.offset();
-      if (stored != null) {
-        offset =
-            Bookmark.parse(stored)
-                .filter(bookmark -> event.origin().equals(origin(source, table)))
-                .map(Bookmark::stream);
-      }
-    }
-    return pending ? Optional.empty() : offset;
+  /** Returns the offset of the table's stream, if the source has one and no batch is pending. */
+  static Optional<String> settledOffset(SourceState state, Source source, TableName table) {
+    return state
+        .place()
+        .filter(place -> state.pending().isEmpty() && place.origin().equals(origin(source, table)))
+        .flatMap(place -> Bookmark.parse(place.bookmark()))
+        .map(Bookmark::stream);
   }
 }

@@ -15,8 +15,8 @@ import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
-import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.BatchLog;
+import io.hubline.internal.vault.journal.SourceState;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Changes;
 import io.hubline.spi.ColumnInfo;
@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LandingRead {
   private final Session session;
-  private final SourceLock lock;
+  private final LockedSource locked;
   private final Source source;
   private final Vault vault;
   private final ChangeStreams streams;
@@ -53,7 +53,7 @@ final class LandingRead {
   private final Comparison.Setting setting;
   private final HeldRows held;
   private final LandingStage stage;
-  private final @Nullable BatchEvent lastMove;
+  private final SourceState.@Nullable Place lastMove;
   private final @Nullable String stored;
 
   /** The last bookmark. It is empty while the vault has no record of the rows that were read. */
@@ -61,16 +61,16 @@ final class LandingRead {
 
   LandingRead(
       Session session,
-      SourceLock lock,
+      LockedSource locked,
       Scratch scratch,
       TableName table,
       LoadRequest request,
       List<String> warnings) {
-    Engine engine = lock.services().engine();
+    Engine engine = locked.services().engine();
     this.session = session;
-    this.lock = lock;
-    this.source = lock.source();
-    this.vault = lock.vault();
+    this.locked = locked;
+    this.source = locked.source();
+    this.vault = locked.vault();
     this.streams = engine.streams();
     this.streamed = vault.sql().dialect().streamsLandingTables();
     this.stream = vault.layout().landingStream(source, table);
@@ -85,18 +85,19 @@ final class LandingRead {
     List<ColumnInfo> columns = all.stream().filter(streams::carries).toList();
     this.held = new HeldRows(session, vault, source.name(), columns);
     this.setting = new Comparison.Setting(session, vault, scratch, held, columns);
-    this.stage = new LandingStage(session, lock, table, columns, request);
-    this.lastMove = lock.last(event -> event.offset() != null).orElse(null);
-    this.stored = lastMove == null ? null : lastMove.offset();
+    this.stage = new LandingStage(session, locked, table, columns, request);
+    this.lastMove = locked.state().place().orElse(null);
+    this.stored = lastMove == null ? null : lastMove.bookmark();
     this.last =
         stored != null
             ? Bookmark.parse(stored).filter(held::canRead)
-            : Optional.of(lock.facts().holds(Fact.OFFSET, false) ? held.assumed() : Bookmark.START);
+            : Optional.of(
+                locked.facts().holds(Fact.OFFSET, false) ? held.assumed() : Bookmark.START);
   }
 
   /** Reads the table, and returns whether its stream may show more rows to a second reading. */
   boolean run() {
-    LandedBatch.dropStage(session, lock);
+    LandedBatch.dropStage(session, locked);
     boolean fromStart = recovery == Recovery.REREAD || last.equals(Optional.of(Bookmark.START));
     if (!streamed) {
       Table<?> table = Sql.table(stream.table());
@@ -191,14 +192,14 @@ final class LandingRead {
     }
     Bookmark before = known.get();
     Deliveries deliveries =
-        new Deliveries(setting, lock.services().engine().workspace(), source, origin);
+        new Deliveries(setting, locked.services().engine().workspace(), source, origin);
     Comparison comparison = deliveries.compare(before, table, streamed);
     Counts counts = comparison.counts();
     if (counts.held() != before.rows()) {
       compareWithNoRecord(table, offset);
       return;
     }
-    counts = counts.gaining(lock.facts().get(Fact.ROWS, counts.gained()));
+    counts = counts.gaining(locked.facts().get(Fact.ROWS, counts.gained()));
     if (counts.gained() == 0 && comparison.isUnchanged() && last.isPresent() && !streamed) {
       return;
     }
@@ -235,7 +236,7 @@ final class LandingRead {
 
   private Optional<OlderOffset> older() {
     return stored != null && Bookmark.parse(stored).isEmpty()
-        ? Optional.of(new OlderOffset(setting, lock.services().engine(), source, stream))
+        ? Optional.of(new OlderOffset(setting, locked.services().engine(), source, stream))
         : Optional.empty();
   }
 
@@ -272,7 +273,7 @@ final class LandingRead {
 
   /** Returns the bookmark to go on from, having made the table of held rows if none needs it. */
   private Bookmark prepared() {
-    lock.lease().verify();
+    locked.lock().verify();
     Bookmark before = last.orElse(Bookmark.START);
     if (before.equals(Bookmark.START)) {
       held.reset();

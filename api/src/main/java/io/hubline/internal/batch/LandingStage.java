@@ -1,6 +1,5 @@
 package io.hubline.internal.batch;
 
-import io.hubline.Batch;
 import io.hubline.RefusedException;
 import io.hubline.internal.batch.stage.Fact;
 import io.hubline.internal.batch.stage.LoadRequest;
@@ -8,7 +7,8 @@ import io.hubline.internal.batch.stage.Scratch;
 import io.hubline.internal.landing.Bookmark;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
-import io.hubline.internal.vault.journal.BatchEvent;
+import io.hubline.internal.vault.journal.Attempt;
+import io.hubline.internal.vault.journal.SourceLog.Contents;
 import io.hubline.spi.Changes;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.JavaValues;
@@ -26,33 +26,37 @@ import org.jooq.Select;
 import org.jooq.SelectWhereStep;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a landing table's next batch to the source's stage, and records it with its bookmark. */
 final class LandingStage {
   private final Session session;
-  private final SourceLock lock;
+  private final LockedSource locked;
   private final Sql sql;
   private final TableName table;
   private final TableName stage;
   private final List<String> columns;
-  private final LoadRequest request;
-  private final LocalDateTime loadTs;
+  private final String origin;
+  private final @Nullable LocalDateTime appliedAt;
+  private final Attempt attempt;
 
   /** Takes undeclared columns too, as the model may be fixed while the batch is pending. */
   LandingStage(
       Session session,
-      SourceLock lock,
+      LockedSource locked,
       TableName table,
       List<ColumnInfo> columns,
       LoadRequest request) {
     this.session = session;
-    this.lock = lock;
-    this.sql = lock.vault().sql();
+    this.locked = locked;
+    this.sql = locked.vault().sql();
     this.table = table;
-    this.stage = LandedBatch.stageOf(lock.vault(), lock.source());
+    this.stage = LandedBatch.stageOf(locked.vault(), locked.source());
     this.columns = columns.stream().map(ColumnInfo::name).toList();
-    this.request = request;
-    this.loadTs = lock.nextLoadTime();
+    this.origin = Landing.origin(locked.source(), table);
+    Instant given = request.appliedAt();
+    this.appliedAt = given == null ? null : JavaValues.utc(given);
+    this.attempt = locked.log().nextAttempt(request.batchId());
   }
 
   Table<?> rows() {
@@ -71,23 +75,22 @@ final class LandingStage {
    */
   Bookmark fill(Optional<Select<?>> rows, List<Changes> read, LongFunction<Bookmark> bookmark) {
     rows.ifPresent(any -> create());
-    String given = request.batchId();
-    String id = given == null ? lock.newBatchId(loadTs) : given;
+    String id = attempt.batchId();
     List<Bookmark> recorded = new ArrayList<>();
     consume(
         read,
         () -> {
           long count = rows.map(this::insert).orElse(0L);
-          if (count > 0 && lock.batch(id).isPresent()) {
+          if (count > 0 && locked.state().holderOf(id).isPresent()) {
             throw new RefusedException(
                 "Cannot load source %s: it has a batch %s with different rows. Give another batch id"
-                    .formatted(lock.source().name(), id));
+                    .formatted(locked.source().name(), id));
           }
           recorded.add(bookmark.apply(count));
-          record(count == 0 ? "" : id, count, recorded.get(0));
+          record(count, recorded.get(0));
         });
-    if (rows.isPresent() && lock.pending().isEmpty()) {
-      LandedBatch.dropStage(session, lock);
+    if (rows.isPresent() && locked.state().pending().isEmpty()) {
+      LandedBatch.dropStage(session, locked);
     }
     return recorded.get(0);
   }
@@ -95,7 +98,9 @@ final class LandingStage {
   /** Records a skipped batch that moves the bookmark past the table's rows. */
   Bookmark skip(LongFunction<Bookmark> bookmark) {
     Bookmark next = bookmark.apply(0);
-    record(lock.newBatchId(loadTs), 0, next);
+    locked
+        .log()
+        .skipTable(session, attempt.loadTs(), Contents.landed(origin, 0, appliedAt), next.text());
     return next;
   }
 
@@ -107,7 +112,7 @@ final class LandingStage {
     create();
     consume(List.of(whole), () -> insert(copyOf(whole.rows())));
     Table<?> copy = scratch.keep(session, copyOf(rows()));
-    LandedBatch.dropStage(session, lock);
+    LandedBatch.dropStage(session, locked);
     return copy;
   }
 
@@ -118,7 +123,8 @@ final class LandingStage {
   }
 
   private void consume(List<Changes> read, Runnable work) {
-    lock.services()
+    locked
+        .services()
         .engine()
         .streams()
         .consume(
@@ -134,26 +140,21 @@ final class LandingStage {
     Measures measures = new Measures(sql);
     LongSupplier count = measures.add(Sql.count(rows()));
     measures.take(session);
-    return lock.facts().get(Fact.ROWS, count.getAsLong());
+    return locked.facts().get(Fact.ROWS, count.getAsLong());
   }
 
-  /** An event with no batch id only moves the bookmark. */
-  private void record(String id, long rows, Bookmark bookmark) {
-    Instant given = request.appliedAt();
-    lock.record(
-        session,
-        new BatchEvent(
-            lock.source().name(),
-            lock.nextEvent(),
-            id,
-            loadTs,
-            rows > 0 ? Batch.Status.PENDING : Batch.Status.SKIPPED,
-            Landing.origin(lock.source(), table),
-            rows,
-            0,
-            given == null ? null : JavaValues.utc(given),
-            null,
-            rows > 0 ? stage.name() : null,
-            bookmark.text()));
+  private void record(long rows, Bookmark bookmark) {
+    if (rows == 0) {
+      locked.log().moveBookmark(session, attempt.loadTs(), origin, bookmark.text());
+    } else {
+      locked
+          .log()
+          .land(
+              session,
+              attempt,
+              Contents.landed(origin, rows, appliedAt),
+              stage.name(),
+              bookmark.text());
+    }
   }
 }

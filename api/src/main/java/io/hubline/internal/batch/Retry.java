@@ -23,7 +23,7 @@ final class Retry {
   private final BatchEvent earlier;
   private final Source source;
   private final String origin;
-  private final Fingerprint fingerprint;
+  private final Fingerprint.OfRows fingerprint;
   private final List<String> compared;
 
   /**
@@ -31,17 +31,15 @@ final class Retry {
    *
    * @throws RefusedException if no input could be compared with the earlier batch
    */
-  Retry(SourceLock lock, BatchEvent earlier, String origin) {
+  Retry(LockedSource locked, BatchEvent earlier, String origin) {
     this.earlier = earlier;
-    this.source = lock.source();
+    this.source = locked.source();
     this.origin = origin;
-    this.fingerprint =
-        Fingerprint.parse(earlier.fingerprint())
-            .orElseThrow(
-                () ->
-                    refusal(
-                        "whose rows cannot be compared, as it came with no id or from a landing table"));
-    this.compared = fingerprint.columns().isEmpty() ? keptColumns(lock) : fingerprint.columns();
+    if (!(earlier.fingerprint() instanceof Fingerprint.OfRows rows)) {
+      throw refusal("whose rows cannot be compared, as it came with no id or from a landing table");
+    }
+    this.fingerprint = rows;
+    this.compared = fingerprint.columns().isEmpty() ? keptColumns(locked) : fingerprint.columns();
     List<String> gone = new ArrayList<>(compared);
     gone.removeAll(inputNames());
     if (!gone.isEmpty()) {
@@ -56,12 +54,11 @@ final class Retry {
   }
 
   /** The batch's kept copy knows its columns. Without one, they are taken to be today's. */
-  private List<String> keptColumns(SourceLock lock) {
+  private List<String> keptColumns(LockedSource locked) {
     List<KeptLog.Kept> copies =
-        lock
-            .services()
+        locked
             .runner()
-            .withSession(session -> new KeptLog(lock.vault()).of(session, source.name()))
+            .withSession(session -> new KeptLog(locked.vault()).of(session, source.name()))
             .stream()
             .filter(kept -> kept.attempt().batchId().equals(earlier.batchId()))
             .limit(1)

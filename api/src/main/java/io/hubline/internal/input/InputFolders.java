@@ -36,8 +36,8 @@ public final class InputFolders {
         .toList();
   }
 
-  /** Returns a checksum of the files' bytes, unless one is a pipe or cannot be read. */
-  public static Optional<String> checksum(List<Path> paths) {
+  /** Returns the CRC-32C of the files' bytes, unless one is a pipe or cannot be read. */
+  public static Optional<Long> checksum(List<Path> paths) {
     CRC32C sum = new CRC32C();
     try {
       for (Path file : expand(paths)) {
@@ -52,7 +52,7 @@ public final class InputFolders {
     } catch (IOException | RefusedException leftToTheLoad) {
       return Optional.empty();
     }
-    return Optional.of("crc32c:" + Long.toHexString(sum.getValue()));
+    return Optional.of(sum.getValue());
   }
 
   private static List<Path> under(Path folder) {

@@ -8,8 +8,8 @@ import io.hubline.internal.vault.journal.Attempt;
 import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.DecisionLog;
-import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.internal.vault.journal.RetractionLog;
+import io.hubline.internal.vault.journal.SourceLock;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import java.time.Instant;
@@ -40,11 +40,9 @@ public final class BatchHistory {
   public BatchHistory(Session session, Locks locks, Vault vault) {
     for (BatchEvent logged : new BatchLog(vault).batches(session)) {
       if (!logged.finished()) {
-        busy.computeIfAbsent(
-            logged.source(), source -> locks.isHeld(vault.schema(), BatchLog.lockOf(source)));
+        busy.computeIfAbsent(logged.source(), source -> SourceLock.isHeld(locks, vault, source));
       }
-      boolean dead = logged.status() == Batch.Status.STARTED && !isBusy(logged.source());
-      BatchEvent batch = dead ? logged.then(logged.event(), Batch.Status.INTERRUPTED) : logged;
+      BatchEvent batch = isBusy(logged.source()) ? logged : logged.whenIdle();
       batches.add(batch);
       bySource.computeIfAbsent(batch.source(), source -> new ArrayList<>()).add(batch);
       byId.put(List.of(batch.source(), batch.batchId()), batch);
@@ -56,7 +54,7 @@ public final class BatchHistory {
       replaced.addAll(new BatchLog(vault).retracted(session));
       replaced.removeIf(
           batch ->
-              of(attempt(batch)).filter(now -> now.loadTs().equals(batch.loadTs())).isPresent());
+              of(batch.attempt()).filter(now -> now.loadTs().equals(batch.loadTs())).isPresent());
     }
     for (DecisionLog.Decision decision : DecisionLog.all(session, vault)) {
       Attempt attempt = decision.attempt();
@@ -79,12 +77,8 @@ public final class BatchHistory {
         .toList();
   }
 
-  private static Attempt attempt(BatchEvent batch) {
-    return new Attempt(batch.source(), batch.batchId(), batch.loadTs());
-  }
-
   private BatchEntry entry(BatchEvent batch) {
-    Attempt attempt = attempt(batch);
+    Attempt attempt = batch.attempt();
     Optional<RetractionLog.Retracted> retraction = Optional.ofNullable(retractions.get(attempt));
     return new Listed(
         batch.source(),
@@ -135,7 +129,7 @@ public final class BatchHistory {
   /** Returns the load time of a source's last batch that passed. */
   public Optional<LocalDateTime> lastPassed(String source) {
     return of(source).stream()
-        .filter(batch -> batch.status() == Batch.Status.PASSED)
+        .filter(BatchEvent::passed)
         .map(BatchEvent::loadTs)
         .max(Comparator.naturalOrder());
   }
@@ -159,13 +153,13 @@ public final class BatchHistory {
    */
   private static boolean isRerunBy(BatchEvent earlier, BatchEvent later) {
     return earlier.stage() == null
-        && earlier.status() != Batch.Status.RETRACTING
+        && !earlier.isRetracting()
         && earlier.source().equals(later.source())
         && (earlier.appliedAt() == null || earlier.appliedAt().equals(later.appliedAt()))
         && earlier.rows() == later.rows()
         && (earlier.fingerprint() == null
             ? earlier.origin().equals(later.origin())
-            : Fingerprint.same(earlier.fingerprint(), later.fingerprint()));
+            : earlier.fingerprint().matches(later.fingerprint()));
   }
 
   /** Returns whether a later batch has given an attempt's full extract again. */

@@ -1,7 +1,6 @@
 package io.hubline.internal.status;
 
 import io.hubline.Attention;
-import io.hubline.Batch;
 import io.hubline.internal.model.Durations;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.vault.Vault;
@@ -81,7 +80,7 @@ final class Concerns {
   private void refused(RefusalLog.Refused refusal) {
     boolean settled =
         history.of(refusal.source()).stream()
-            .filter(batch -> batch.finished() && batch.status() != Batch.Status.FAILED)
+            .filter(batch -> batch.finished() && !batch.failed())
             .anyMatch(batch -> batch.loadTs().isAfter(refusal.after()));
     if (!settled && sources.containsKey(refusal.source())) {
       add(
@@ -104,20 +103,18 @@ final class Concerns {
                 concern ->
                     concern.kind() == Attention.Kind.REFUSED
                         && concern.subject().equals(batch.source()));
-    if (batch.status() == Batch.Status.INTERRUPTED) {
+    if (batch.isInterrupted()) {
       add(
           Attention.Kind.INTERRUPTED,
           batch.source(),
           name + " stopped half-way. Load it again, with the same options");
-    } else if (batch.status() == Batch.Status.RETRACTING && !history.isBusy(batch.source())) {
+    } else if (batch.isRetracting() && !history.isBusy(batch.source())) {
       add(
           Attention.Kind.INTERRUPTED,
           batch.source(),
           name
               + " is half retracted, and the source cannot load. Run 'hubline retract' for it again");
-    } else if (batch.status() == Batch.Status.PENDING
-        && !history.isBusy(batch.source())
-        && !refused) {
+    } else if (batch.isPending() && !history.isBusy(batch.source()) && !refused) {
       add(
           Attention.Kind.INTERRUPTED,
           batch.source(),

@@ -2,7 +2,7 @@ package io.hubline.internal.undo;
 
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Vault;
-import io.hubline.internal.vault.journal.BatchLog;
+import io.hubline.internal.vault.journal.SourceLock;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import java.util.Collection;
@@ -25,7 +25,7 @@ public final class SourceLeases implements Locks.Lease {
     SourceLeases held = new SourceLeases();
     try {
       for (String source : new TreeSet<>(sources)) {
-        held.leases.put(source, services.lock(vault.schema(), BatchLog.lockOf(source)));
+        held.leases.put(source, SourceLock.acquire(services, vault, source));
       }
       return held;
     } catch (RuntimeException e) {

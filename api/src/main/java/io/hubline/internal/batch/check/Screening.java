@@ -12,6 +12,7 @@ import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.BatchEvent;
 import io.hubline.internal.vault.journal.BatchLog;
+import io.hubline.internal.vault.journal.SourceLock;
 import io.hubline.internal.vault.journal.Verdict;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Rows;
@@ -100,8 +101,7 @@ final class Screening {
                         .from(checks.orphanRows(parent).asTable("r"))));
     Set<List<Object>> running = new HashSet<>();
     for (BatchEvent batch : new BatchLog(vault).started(session)) {
-      if (!batch.source().equals(source)
-          && locks.isHeld(vault.schema(), BatchLog.lockOf(batch.source()))) {
+      if (!batch.source().equals(source) && SourceLock.isHeld(locks, vault, batch.source())) {
         running.add(List.of(batch.batchId(), batch.loadTs()));
       }
     }

@@ -1,6 +1,5 @@
 package io.hubline.internal.batch.expect;
 
-import io.hubline.Batch;
 import io.hubline.internal.batch.expect.Misses.Severity;
 import io.hubline.internal.batch.load.Load;
 import io.hubline.internal.batch.load.Prepared;
@@ -21,6 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import org.jooq.Field;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 
@@ -73,13 +73,10 @@ final class LimitChecks {
   }
 
   private void change(Expectations.Threshold limit) {
+    Field<?> place = DSL.rowNumber().over(DSL.orderBy(Positions.LOAD_TIME.desc())).as("_place");
     Table<?> passed =
-        Sql.select(
-                Sql.column("row_count"),
-                DSL.rowNumber().over(DSL.orderBy(Positions.LOAD_TIME.desc())).as("_place"))
-            .from(new BatchLog(stage.vault()).batchRows())
-            .where(Sql.column("source").eq(sql.literal(mapping.source())))
-            .and(Sql.column("status").eq(sql.literal(Batch.Status.PASSED.toString())))
+        new BatchLog(stage.vault())
+            .passed(mapping.source(), Sql.column("row_count"), place)
             .asTable("b");
     Tally.Figure last =
         tally.number(Sql.column("row_count"), passed, Sql.isSet(Sql.column("_place")));

@@ -4,8 +4,10 @@ import io.hubline.internal.input.InputFolders;
 import io.hubline.internal.input.Intake;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SqlText;
+import io.hubline.internal.model.VaultReads;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.journal.Fingerprint;
 import io.hubline.spi.Session;
 import io.hubline.spi.TableName;
 import io.hubline.spi.Verbatim;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jooq.ResultQuery;
 import org.jooq.Table;
@@ -30,8 +33,13 @@ public sealed interface Feed {
   }
 
   /** Returns a checksum of the bytes, if the feed is of regular files. This reads them. */
-  default Optional<String> checksum() {
+  default Optional<Fingerprint> checksum() {
     return Optional.empty();
+  }
+
+  /** Returns the vault's tables that the rows come from. */
+  default Set<String> tablesRead(VaultReads reads) {
+    return Set.of();
   }
 
   /**
@@ -50,8 +58,8 @@ public sealed interface Feed {
     }
 
     @Override
-    public Optional<String> checksum() {
-      return InputFolders.checksum(List.of(path));
+    public Optional<Fingerprint> checksum() {
+      return InputFolders.checksum(List.of(path)).map(Fingerprint.OfBytes::new);
     }
 
     @Override
@@ -69,8 +77,8 @@ public sealed interface Feed {
     }
 
     @Override
-    public Optional<String> checksum() {
-      return InputFolders.checksum(paths);
+    public Optional<Fingerprint> checksum() {
+      return InputFolders.checksum(paths).map(Fingerprint.OfBytes::new);
     }
 
     @Override
@@ -145,6 +153,11 @@ public sealed interface Feed {
   record FromQuery(SqlText query, String origin) implements Feed {
     public FromQuery(SqlText query) {
       this(query, "query");
+    }
+
+    @Override
+    public Set<String> tablesRead(VaultReads reads) {
+      return reads.behind(reads.named(query));
     }
 
     @Override

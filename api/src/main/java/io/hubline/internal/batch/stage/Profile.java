@@ -197,7 +197,7 @@ public final class Profile {
     String sum = Objects.requireNonNullElse(query.value(FINGERPRINT), 0).toString();
     return digested.map(
         columns ->
-            new Fingerprint(
+            new Fingerprint.OfRows(
                 rows() + ":" + new BigDecimal(sum).toBigInteger(),
                 columns.stream().map(Column::name).toList()));
   }

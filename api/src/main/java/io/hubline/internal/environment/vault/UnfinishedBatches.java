@@ -1,10 +1,10 @@
 package io.hubline.internal.environment.vault;
 
-import io.hubline.Batch;
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.spi.Rows;
 import java.time.LocalDateTime;
@@ -35,6 +35,7 @@ final class UnfinishedBatches {
   private final CachedCatalog catalog;
   private final Sql sql;
   private final Vault base;
+  private final BatchLog batchLog;
   private final Map<String, LocalDateTime> lastFinished = new HashMap<>();
   private final Map<String, List<LocalDateTime>> late = new HashMap<>();
   private final Set<LocalDateTime> doubtful = new TreeSet<>();
@@ -44,11 +45,12 @@ final class UnfinishedBatches {
     this.catalog = catalog;
     this.sql = catalog.sql();
     this.base = base;
+    this.batchLog = new BatchLog(base);
     Rows rows =
         catalog.query(
             DSL.select(SOURCE, DSL.max(LOAD_TS).as("last_load"))
                 .from(log())
-                .where(finished())
+                .where(batchLog.isLoaded())
                 .groupBy(SOURCE));
     for (int row = 0; row < rows.size(); row++) {
       lastFinished.put(String.valueOf(rows.text(row, 0)), time(rows, row));
@@ -66,11 +68,11 @@ final class UnfinishedBatches {
                             .eq(sql.literal(last.getKey()))
                             .and(LOAD_TS.le(sql.literal(last.getValue()))))
                 .toList());
-    Condition began = Sql.countIf(has(Batch.Status.STARTED)).gt(Sql.number(0));
+    Condition began = Sql.countIf(batchLog.isStart()).gt(Sql.number(0));
     Condition unsettled =
         lastFinished.isEmpty()
             ? DSL.noCondition()
-            : Sql.countIf(finished().and(settled)).eq(Sql.number(0));
+            : Sql.countIf(batchLog.isLoaded().and(settled)).eq(Sql.number(0));
     Rows rows =
         catalog.query(
             DSL.select(SOURCE, LOAD_TS)
@@ -114,14 +116,6 @@ final class UnfinishedBatches {
 
   private Table<?> log() {
     return base.read(JournalTable.BATCH_LOG.table());
-  }
-
-  private Condition finished() {
-    return has(Batch.Status.PASSED).or(has(Batch.Status.FAILED));
-  }
-
-  private Condition has(Batch.Status status) {
-    return Sql.column("status").eq(sql.literal(status.toString()));
   }
 
   private static LocalDateTime time(Rows rows, int row) {

@@ -1,6 +1,5 @@
 package io.hubline.internal.undo.retract;
 
-import io.hubline.Batch;
 import io.hubline.EngineException;
 import io.hubline.RefusedException;
 import io.hubline.RemovalReport;
@@ -21,9 +20,9 @@ import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.Attempt;
 import io.hubline.internal.vault.journal.AttemptLog;
 import io.hubline.internal.vault.journal.BatchEvent;
-import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.internal.vault.journal.RetractionLog;
+import io.hubline.internal.vault.journal.SourceLog;
 import io.hubline.internal.vault.refresh.Loss;
 import io.hubline.internal.vault.refresh.Refresher;
 import io.hubline.spi.Session;
@@ -33,7 +32,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,13 +52,12 @@ public final class Retraction {
   private final Vault vault;
   private final Source source;
   private final SourceLeases leases;
+  private final SourceLog log;
   private final UndoRequest request;
   private final Removed report = new Removed();
 
-  /** The latest event of each batch to retract. */
+  /** The batches to retract, as they were before this run began. */
   private final Map<String, BatchEvent> batches = new LinkedHashMap<>();
-
-  private long lastEvent;
 
   private Retraction(
       DeployedVault deployed,
@@ -73,6 +70,7 @@ public final class Retraction {
     this.vault = vault;
     this.source = source;
     this.leases = leases;
+    this.log = SourceLog.of(services, vault, source.name(), leases, Metadata.GHOST_TIME);
     this.request = request;
   }
 
@@ -122,30 +120,17 @@ public final class Retraction {
 
   /** Returns nothing if no batch ever began to write. */
   private Optional<Rewind> plan(Session session, List<String> batchIds) {
-    for (String id : new LinkedHashSet<>(batchIds)) {
-      Map<String, BatchEvent> latest = new LinkedHashMap<>();
-      for (BatchEvent event : new BatchLog(vault).relevant(session, source.name(), id)) {
-        latest.put(event.batchId(), event);
-        lastEvent = Math.max(lastEvent, event.event());
-      }
-      BatchEvent batch = latest.get(id);
-      if (batch == null || id.isEmpty()) {
-        throw new RefusedException(
-            "Cannot %s: it has no such batch. 'hubline batches %s' lists its batches"
-                .formatted(action(source, List.of(id)), source.name()));
-      } else if (batch.status() == Batch.Status.RETRACTED) {
-        report.note("Batch " + id + " was retracted before.");
-      } else {
-        batches.put(id, batch);
-      }
-      for (BatchEvent other : latest.values()) {
-        if (isBegun(other)
-            && !batchIds.contains(other.batchId())
-            && batches.put(other.batchId(), other) == null) {
-          report.note("The interrupted retraction of batch " + other.batchId() + " is included.");
-        }
-      }
-    }
+    log.read(session, batchIds);
+    RetractionScope scope =
+        RetractionScope.of(
+            log.state(),
+            batchIds,
+            id ->
+                new RefusedException(
+                    "Cannot %s: it has no such batch. 'hubline batches %s' lists its batches"
+                        .formatted(action(source, List.of(id)), source.name())));
+    scope.batches().forEach(batch -> batches.put(batch.batchId(), batch));
+    scope.notes().forEach(report::note);
     List<AttemptLog.Written> attempts =
         batches.isEmpty()
             ? List.of()
@@ -156,21 +141,17 @@ public final class Retraction {
             new Rewind(session, vault, source, attempts, action(source, batches.keySet())));
   }
 
-  private static boolean isBegun(BatchEvent batch) {
-    return batch.status() == Batch.Status.RETRACTING;
-  }
-
   /** Fills in the report, and returns what to do about each hub and link that loses rows. */
   private Map<String, Handover> count(Session session, Optional<Rewind> planned) {
     Measures measures = new Measures(vault.sql());
     LongSupplier rejects = measures.count(vault.read(JournalTable.REJECTS.table()), ofBatches());
     Map<String, Handover> handovers = new LinkedHashMap<>();
     Map<String, LongSupplier> staying = new HashMap<>();
-    AttemptLog log = new AttemptLog(vault);
+
     if (planned.isPresent()) {
       Rewind rewind = planned.get();
       List<Attempt> excluded = new ArrayList<>(rewind.retracted());
-      log.retracting(session).forEach(written -> excluded.add(written.attempt()));
+      new AttemptLog(vault).retracting(session).forEach(written -> excluded.add(written.attempt()));
       for (String table : rewind.shared()) {
         if (rewind.rows(table) > 0) {
           Handover handover = new Handover(vault, table, rewind, excluded);
@@ -209,7 +190,7 @@ public final class Retraction {
 
   /** An interrupted run may have deleted rows that can no longer be counted. */
   private Set<String> changed(Rewind rewind) {
-    boolean resumed = batches.values().stream().anyMatch(Retraction::isBegun);
+    boolean resumed = batches.values().stream().anyMatch(BatchEvent::isRetracting);
     return Stream.concat(
             rewind.own().stream().filter(table -> resumed || rewind.hasRowsSince(table)),
             rewind.shared().stream().filter(table -> resumed || rewind.rows(table) > 0))
@@ -239,9 +220,7 @@ public final class Retraction {
     leases.verify();
     new RetractionLog(vault)
         .record(session, List.copyOf(batches.values()), services.now(), request.reason());
-    batches.values().stream()
-        .filter(batch -> !isBegun(batch))
-        .forEach(batch -> record(session, batch, Batch.Status.RETRACTING));
+    batches.keySet().forEach(id -> log.beginRetraction(session, id));
   }
 
   private void carryOut(Rewind rewind, Map<String, Handover> handovers) {
@@ -299,15 +278,8 @@ public final class Retraction {
         leases.execute(
             session, vault.sql().dialect().ddl().dropTable(vault.schema().table(batch.stage())));
       }
-      record(session, batch, Batch.Status.RETRACTED);
+      log.endRetraction(session, batch.batchId());
     }
-  }
-
-  private void record(Session session, BatchEvent batch, Batch.Status status) {
-    BatchEvent event = batch.then(++lastEvent, status);
-    // The last event that names a stage says whether the source has a pending batch.
-    BatchEvent recorded = batch.finished() ? event.withoutStage() : event;
-    leases.execute(session, new BatchLog(vault).insert(recorded, services.now()));
   }
 
   private Condition ofBatches() {

@@ -146,10 +146,10 @@ public final class Maintenance {
       TableName table = source.input().table();
       if (table != null && table.schema().equals(vault.model().vault())) {
         new BatchLog(vault)
-            .relevant(session, source.name(), null).stream()
-                .flatMap(event -> Stream.ofNullable(event.offset()))
-                .flatMap(stored -> Bookmark.streamOffset(stored).stream())
-                .forEach(offset -> add.accept(table, offset));
+            .state(session, source.name())
+            .place()
+            .flatMap(place -> Bookmark.streamOffset(place.bookmark()))
+            .ifPresent(offset -> add.accept(table, offset));
       }
     }
     return byTable;

@@ -6,9 +6,9 @@ import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
-import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.internal.vault.journal.Revisions.Revision;
+import io.hubline.internal.vault.journal.SourceLock;
 import io.hubline.internal.vault.refresh.Refresher;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
@@ -107,7 +107,7 @@ final class Deployment {
   private List<String> locks(Migration migration) {
     Manifest manifest = revision.manifest();
     return Sql.all(
-        manifest.keys().keySet().stream().sorted().map(BatchLog::lockOf).toList(),
+        manifest.keys().keySet().stream().sorted().map(SourceLock::nameOf).toList(),
         manifest.tables().values().stream()
             .filter(table -> table.purpose() == TableSpec.Purpose.DERIVED)
             .map(TableShape::name)

@@ -1,25 +1,20 @@
 package io.hubline.internal.vault.journal;
 
 import io.hubline.Batch;
-import io.hubline.internal.status.Status;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch's state at one moment.
+ * A batch's state at one moment. {@link SourceLog} records the change from one state to the next.
  *
- * @param event the state's place among its source's, which one lock holder writes at a time
- * @param batchId empty if the event only moves a landing table's offset
  * @param appliedAt the applied time that the caller gave
- * @param fingerprint of the rows, if the caller gave the batch id
+ * @param fingerprint tells whether a later input is this batch again
  * @param stage the table that holds a landing batch's rows
- * @param offset where the landing table's stream stands, if this event moves it
  */
 public record BatchEvent(
     String source,
-    long event,
     String batchId,
     LocalDateTime loadTs,
     Batch.Status status,
@@ -27,72 +22,66 @@ public record BatchEvent(
     long rows,
     long rejected,
     @Nullable LocalDateTime appliedAt,
-    @Nullable String fingerprint,
-    @Nullable String stage,
-    @Nullable String offset)
+    @Nullable Fingerprint fingerprint,
+    @Nullable String stage)
     implements Batch {
   @Override
   public Instant loadTime() {
     return loadTs.toInstant(ZoneOffset.UTC);
   }
 
+  public Attempt attempt() {
+    return new Attempt(source, batchId, loadTs);
+  }
+
+  public boolean isPending() {
+    return status == Status.PENDING;
+  }
+
+  public boolean isInterrupted() {
+    return status == Status.INTERRUPTED;
+  }
+
+  public boolean passed() {
+    return status == Status.PASSED;
+  }
+
+  public boolean failed() {
+    return status == Status.FAILED;
+  }
+
+  public boolean isRetracting() {
+    return status == Status.RETRACTING;
+  }
+
+  public boolean isRetracted() {
+    return status == Status.RETRACTED;
+  }
+
   /** Returns whether every loader and check has run. */
   public boolean loaded() {
-    return status == Status.PASSED || status == Status.FAILED;
+    return passed() || failed();
   }
 
+  /** Returns whether the batch needs no further work: it was loaded, skipped or retracted. */
   public boolean finished() {
-    return loaded() || status == Status.SKIPPED || status == Status.RETRACTED;
+    return loaded() || status == Status.SKIPPED || isRetracted();
   }
 
-  /** Returns this event without the name of a landing batch's stage. */
-  public BatchEvent withoutStage() {
-    return new BatchEvent(
-        source,
-        event,
-        batchId,
-        loadTs,
-        status,
-        origin,
-        rows,
-        rejected,
-        appliedAt,
-        fingerprint,
-        null,
-        offset);
+  /**
+   * Returns the batch's true state if no load of its source is running: a started batch is dead.
+   */
+  public BatchEvent whenIdle() {
+    return status == Status.STARTED ? with(Status.INTERRUPTED) : this;
   }
 
-  /** Returns a later event of the same attempt. */
-  public BatchEvent then(long event, Batch.Status status) {
+  BatchEvent with(Batch.Status next) {
     return new BatchEvent(
-        source,
-        event,
-        batchId,
-        loadTs,
-        status,
-        origin,
-        rows,
-        rejected,
-        appliedAt,
-        fingerprint,
-        stage,
-        null);
+        source, batchId, loadTs, next, origin, rows, rejected, appliedAt, fingerprint, stage);
   }
 
-  /** Returns the same event with another offset. */
-  public BatchEvent withOffset(@Nullable String moved) {
+  BatchEvent withoutStage() {
     return new BatchEvent(
-        source,
-        event,
-        batchId,
-        loadTs,
-        status,
-        origin,
-        rows,
-        rejected,
-        appliedAt,
-        fingerprint,
-        stage,
-        moved);
+        source, batchId, loadTs, status, origin, rows, rejected, appliedAt, fingerprint, null);
   }
 }

@@ -1,6 +1,5 @@
 package io.hubline.internal.vault.journal;
 
-import io.hubline.Batch;
 import io.hubline.CheckStatus;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Edits;
@@ -26,7 +25,6 @@ import org.jooq.impl.DSL;
 public final class JournalPruning {
   private static final Field<Object> SOURCE = Sql.column("source");
   private static final Field<Object> STATUS = Sql.column("status");
-  private static final Field<Object> EVENT = Sql.column("event");
   private static final Field<Object> RUN = Sql.column("run");
   private static final Field<Object> LOAD_TS = Sql.column(Metadata.LOAD_TS);
 
@@ -46,47 +44,12 @@ public final class JournalPruning {
 
   /** Returns how many rows each table lost. */
   public Map<String, Long> run() {
-    delete(JournalTable.BATCH_LOG, batchEvents());
+    delete(JournalTable.BATCH_LOG, new BatchLog(vault).superseded(before));
     delete(JournalTable.LOADS, earlierAttempts());
     delete(JournalTable.CHECKS, checkRuns(), passed(Sql.column("t", STATUS.getName())));
     delete(JournalTable.REFUSALS, earlierRefusals());
     delete(JournalTable.REFRESHES, RefreshLog.superseded(vault));
     return deleted;
-  }
-
-  /**
-   * An attempt keeps its last event, so its id stays used and a retraction finds its rows. The last
-   * event that moved a source's offset stays too, and the first that started a batch.
-   */
-  private Select<?> batchEvents() {
-    Field<Object> batchId = Sql.column(Metadata.BATCH_ID);
-    Field<Object> offset = Sql.column("stream_offset");
-    Condition started = is(Batch.Status.STARTED);
-    Condition ended =
-        DSL.or(is(Batch.Status.PASSED), is(Batch.Status.FAILED), is(Batch.Status.INTERRUPTED));
-    Table<?> events =
-        DSL.select(SOURCE, EVENT, STATUS, batchId, offset, Sql.column("recorded_ts"))
-            .select(
-                DSL.max(Sql.when(ended, EVENT))
-                    .over(DSL.partitionBy(SOURCE, batchId, LOAD_TS))
-                    .as("_end"),
-                DSL.max(EVENT).over(DSL.partitionBy(SOURCE, batchId)).as("_last"),
-                DSL.max(Sql.when(offset.isNotNull(), EVENT))
-                    .over(DSL.partitionBy(SOURCE))
-                    .as("_moved"),
-                DSL.min(Sql.when(started, EVENT)).over(DSL.partitionBy(SOURCE)).as("_first"))
-            .from(vault.read(JournalTable.BATCH_LOG.table()))
-            .asTable("j");
-    Condition passing = is(Batch.Status.PENDING).or(batchId.eq(sql.literal("")));
-    Condition superseded =
-        started
-            .and(EVENT.lt(Sql.column("_end")))
-            .and(EVENT.gt(Sql.column("_first")))
-            .or(passing.and(EVENT.lt(Sql.column("_last"))));
-    return DSL.selectDistinct(SOURCE, EVENT)
-        .from(events)
-        .where(Sql.column("recorded_ts").lt(before).and(superseded))
-        .and(offset.isNull().or(EVENT.lt(Sql.column("_moved"))));
   }
 
   /** Each source keeps its last refusal, by the clock and by the batch before it. */
@@ -151,10 +114,6 @@ public final class JournalPruning {
   private Condition passed(Field<Object> status) {
     return status.notIn(
         sql.literal(CheckStatus.FAILED.toString()), sql.literal(CheckStatus.PENDING.toString()));
-  }
-
-  private Condition is(Batch.Status status) {
-    return STATUS.eq(sql.literal(status.toString()));
   }
 
   /** Deletes the rows that agree with one of a query's in all of its columns. */

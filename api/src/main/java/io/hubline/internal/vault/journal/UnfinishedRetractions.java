@@ -60,7 +60,7 @@ public final class UnfinishedRetractions {
    */
   public void await(Set<String> tables, String action) {
     for (String source : now(tables).keySet()) {
-      try (Locks.Lease lease = services.lock(vault.schema(), BatchLog.lockOf(source))) {
+      try (Locks.Lease lease = SourceLock.acquire(services, vault, source)) {
         lease.verify();
         List<String> batches = now(tables).get(source);
         if (batches != null) {
