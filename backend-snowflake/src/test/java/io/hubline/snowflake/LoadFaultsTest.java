@@ -9,7 +9,6 @@ import io.hubline.Hubline;
 import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
 import io.hubline.Model;
-import io.hubline.RefusedException;
 import io.hubline.snowflake.standin.OnStandIn;
 import io.hubline.snowflake.standin.StandIn;
 import java.time.Duration;
@@ -74,10 +73,10 @@ class LoadFaultsTest extends OnStandIn {
     land("K2", "A");
     standIn.expireStreams(VAULT.table("landed"));
 
-    assertThatThrownBy(() -> hubline.drain("crm"))
-        .isInstanceOf(RefusedException.class)
-        .hasMessageContainingAll("stale", "reread");
-    hubline.drain("crm", LoadOptions.defaults().reread());
+    List<LoadReport> reports = hubline.drain("crm");
+
+    assertThat(reports).extracting(LoadReport::rows).containsExactly(1L);
+    assertThat(reports.get(0).warnings()).anyMatch(warning -> warning.endsWith("is stale"));
     assertThat(column("select tier from vault.sat_crm_current")).containsExactly("A", "A");
   }
 
