@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hubline.CheckStatus;
 import io.hubline.EngineException;
 import io.hubline.Hubline;
-import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
 import io.hubline.Model;
 import io.hubline.snowflake.standin.OnStandIn;

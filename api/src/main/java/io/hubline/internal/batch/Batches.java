@@ -89,9 +89,7 @@ public final class Batches {
   public void drain(
       Source source, TableName table, LoadRequest request, Consumer<LoadReport> reports) {
     Set<String> tablesRead = reads.behind(source);
-    if (tablesRead.isEmpty()
-        && request.recovery() != LoadRequest.Recovery.REREAD
-        && isIdle(source, table)) {
+    if (request.recovery() != LoadRequest.Recovery.REREAD && isIdle(source, table, tablesRead)) {
       return;
     }
     try (LockedSource locked = take(source, request, tablesRead)) {
@@ -123,11 +121,13 @@ public final class Batches {
     return report;
   }
 
-  private boolean isIdle(Source source, TableName table) {
+  /** A source whose input is being retracted is not idle, as its drain must wait or be refused. */
+  private boolean isIdle(Source source, TableName table, Set<String> tablesRead) {
     if (!model.sql().dialect().streamsLandingTables()) {
       return false;
     }
-    deployer.ensure(Need.toLoad(source));
+    Vault vault = deployer.ensure(Need.toLoad(source)).manifest().describe(model);
+    UnfinishedRetractions retractions = new UnfinishedRetractions(services, vault);
     StreamName stream = model.layout().landingStream(source, table);
     return services
         .runner()
@@ -136,6 +136,7 @@ public final class Batches {
                 Landing.settledOffset(
                         new BatchLog(model).state(session, source.name()), source, table)
                     .filter(offset -> services.engine().streams().isIdle(session, stream, offset))
+                    .filter(offset -> retractions.of(session, tablesRead).isEmpty())
                     .isPresent());
   }
 
