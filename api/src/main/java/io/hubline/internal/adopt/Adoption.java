@@ -61,27 +61,27 @@ public final class Adoption {
 
   private final Services services;
   private final Deployer deployer;
-  private final Vault model;
+  private final Vault modelled;
   private final AdoptRequest request;
 
-  public Adoption(Services services, Deployer deployer, Vault model, AdoptRequest request) {
+  public Adoption(Services services, Deployer deployer, Vault modelled, AdoptRequest request) {
     this.services = services;
     this.deployer = deployer;
-    this.model = model;
+    this.modelled = modelled;
     this.request = request;
   }
 
   public AdoptReport run() {
-    MapFile map = MapFile.read(request.map(), model.model());
+    MapFile map = MapFile.read(request.map(), modelled.model());
     Matching matching =
         new Matching(
-            request.peer(), model.model(), map, services.runner().call(NAME, this::peerTables));
+            request.peer(), modelled.model(), map, services.runner().call(NAME, this::peerTables));
     if (matching.matches().isEmpty()) {
       throw refusal(
           "none of its tables matches one of the model's:\n  "
               + String.join("\n  ", matching.unmatched()));
     }
-    Scratch scratch = new Scratch(services.engine().workspace(), model, NAME);
+    Scratch scratch = new Scratch(services.engine().workspace(), modelled, NAME);
     try {
       return request.dryRun() ? preview(matching, scratch) : adopt(matching, scratch);
     } finally {
@@ -101,7 +101,7 @@ public final class Adoption {
             new SchemaName(
                 dot < 0 ? null : request.schema().substring(0, dot),
                 request.schema().substring(dot + 1)));
-    if (schema.equals(model.schema())) {
+    if (schema.equals(modelled.schema())) {
       throw refusal("it is the model's own vault. Give the model another schema");
     } else if (!catalog.exists(session, schema)) {
       throw refusal("there is no such schema");
@@ -128,13 +128,13 @@ public final class Adoption {
     services
         .runner()
         .withSession(deployer::stored)
-        .ifPresent(stored -> requireEmpty(stored.manifest().describe(model), matching));
+        .ifPresent(stored -> requireEmpty(stored.manifest().describe(modelled), matching));
     List<TableAdoption.Staged> staged =
         services
             .runner()
             .map(
                 NAME,
-                tables(model, matching),
+                tables(modelled, matching),
                 (session, table) -> table.stage(session, scratch, false));
     List<AdoptReport.Adopted> counts = new ArrayList<>();
     for (TableAdoption.Staged table : staged) {
@@ -149,7 +149,7 @@ public final class Adoption {
   /** Holds every source's lock, and stages every table before it writes one. */
   private AdoptReport adopt(Matching matching, Scratch scratch) {
     Manifest manifest = deployer.current(Need.ofSourcesAndTables("adopt a vault")).manifest();
-    Vault vault = model.withOverlays(manifest.overlays());
+    Vault vault = modelled.withOverlays(manifest.overlays());
     List<Locks.Lease> held = new ArrayList<>();
     try {
       held.add(services.lock(vault.schema(), NAME));
@@ -180,7 +180,7 @@ public final class Adoption {
                 .runner()
                 .call(NAME, session -> table.load(session, rows, scratch, held.get(0), checks)));
       }
-      checks.addAll(Audit.run(services, manifest.describe(model)).checks());
+      checks.addAll(Audit.run(services, manifest.describe(modelled)).checks());
       return new Outcome(counts, matching.unmatched(), checks);
     } finally {
       held.forEach(Locks.Lease::close);

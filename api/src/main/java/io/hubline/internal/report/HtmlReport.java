@@ -19,12 +19,12 @@ public final class HtmlReport {
   /**
    * Returns the page.
    *
-   * @param model the vault as the model describes it
+   * @param modelled the vault as the model describes it
    * @param plans the plan of each source
    */
   public static String of(
       Services services,
-      Vault model,
+      Vault modelled,
       Overview overview,
       Masking masking,
       Function<Source, Plan> plans) {
@@ -34,14 +34,14 @@ public final class HtmlReport {
                 (session, vault, history) -> Findings.read(session, vault, history, services.now()))
             .orElse(Findings.NONE);
     Map<String, List<Step>> steps = new LinkedHashMap<>();
-    model.model().sources().forEach((name, source) -> steps.put(name, plans.apply(source).steps()));
+    modelled.model().sources().forEach((name, source) -> steps.put(name, plans.apply(source).steps()));
     String subtitle =
         "Hubline report on "
             + services.sql().dialect().name()
             + ", made "
             + Figures.time(services.clock().instant())
             + ". Times are in UTC.";
-    return new Page(model.model(), findings, new Samples(masking))
-        .render(model.schema().name(), subtitle, steps);
+    return new Page(modelled.model(), findings, new Samples(masking))
+        .render(modelled.schema().name(), subtitle, steps);
   }
 }

@@ -30,18 +30,18 @@ final class UserViews {
   private final Ddl ddl;
   private final Map<String, View> views = new LinkedHashMap<>();
 
-  private UserViews(Vault model, Manifest deployed) {
-    this.vault = deployed.describe(model);
+  private UserViews(Vault modelled, Manifest deployed) {
+    this.vault = deployed.describe(modelled);
     this.deployed = deployed;
-    this.ddl = model.sql().dialect().ddl();
-    if (ddl.restoresViewsInNameOrder() && !model.model().views().isEmpty()) {
+    this.ddl = modelled.sql().dialect().ddl();
+    if (ddl.restoresViewsInNameOrder() && !modelled.model().views().isEmpty()) {
       findViews();
     }
   }
 
   /** Returns what creates each of the user's views that is missing or has changed, by name. */
-  static Map<String, Change> outdated(Vault model, Manifest deployed, SchemaFacts facts) {
-    return new UserViews(model, deployed).outdated(facts);
+  static Map<String, Change> outdated(Vault modelled, Manifest deployed, SchemaFacts facts) {
+    return new UserViews(modelled, deployed).outdated(facts);
   }
 
   private Map<String, Change> outdated(SchemaFacts facts) {

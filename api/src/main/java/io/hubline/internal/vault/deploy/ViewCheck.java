@@ -37,11 +37,11 @@ final class ViewCheck {
   private final Map<String, Query> coming = new HashMap<>();
 
   /** Prepares to check views over a model, some of whose tables are new or changed. */
-  ViewCheck(Vault model, Set<String> changedTables, SchemaFacts facts) {
-    this.vault = model.withOverlays(Map.of());
-    this.syntax = model.sql().dialect().syntax();
+  ViewCheck(Vault modelled, Set<String> changedTables, SchemaFacts facts) {
+    this.vault = modelled.withOverlays(Map.of());
+    this.syntax = modelled.sql().dialect().syntax();
     this.facts = facts;
-    this.seesSchema = model.sql().dialect().ddl().viewsSeeTheirSchema();
+    this.seesSchema = modelled.sql().dialect().ddl().viewsSeeTheirSchema();
     UnstoredViews.queries(vault)
         .forEach(
             (name, query) -> {
@@ -50,7 +50,7 @@ final class ViewCheck {
                 coming.put(name, view);
               }
             });
-    for (TableShape table : Sql.all(model.tables().values(), TableDdl.journalShapes())) {
+    for (TableShape table : Sql.all(modelled.tables().values(), TableDdl.journalShapes())) {
       if (changedTables.contains(table.name()) || !facts.exists(table.name())) {
         coming.put(table.name(), new Query(nulls(table), Set.of()));
       }

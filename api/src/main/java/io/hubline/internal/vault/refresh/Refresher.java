@@ -41,16 +41,16 @@ public final class Refresher {
 
   /** Fills and repairs every table, and returns how many snapshots of each were written. */
   public static Map<String, Long> run(
-      Services services, Deployer deployer, Vault model, LocalDateTime until) {
-    tables(model).forEach(table -> requireWithinLimit(table, until, services.now()));
+      Services services, Deployer deployer, Vault modelled, LocalDateTime until) {
+    tables(modelled).forEach(table -> requireWithinLimit(table, until, services.now()));
     Set<String> names = new LinkedHashSet<>();
-    tables(model).forEach(table -> names.add(table.table()));
+    tables(modelled).forEach(table -> names.add(table.table()));
     Map<String, Long> written = new LinkedHashMap<>();
     AtomicBoolean overtaken = new AtomicBoolean();
     do {
       overtaken.set(false);
       Revision revision = deployer.forRefresh(names);
-      Vault vault = model.withOverlays(revision.manifest().overlays());
+      Vault vault = modelled.withOverlays(revision.manifest().overlays());
       each(
               services,
               vault,
@@ -81,8 +81,8 @@ public final class Refresher {
 
   /** Refuses a model whose tables would have too many snapshots after {@link #rebuild}. */
   public static void requireRebuildable(
-      Vault model, Map<String, LocalDateTime> until, LocalDateTime now) {
-    for (Derived table : tables(model)) {
+      Vault modelled, Map<String, LocalDateTime> until, LocalDateTime now) {
+    for (Derived table : tables(modelled)) {
       LocalDateTime newest = until.get(table.table());
       long snapshots = newest == null ? 0 : table.schedule().count(newest, now);
       if (snapshots > Schedule.MAX_SNAPSHOTS) {
@@ -95,9 +95,9 @@ public final class Refresher {
   }
 
   /** Returns the settings of each table that its shape does not show. */
-  public static Map<String, Map<String, String>> settings(Vault model) {
+  public static Map<String, Map<String, String>> settings(Vault modelled) {
     Map<String, Map<String, String>> all = new LinkedHashMap<>();
-    for (Derived table : tables(model)) {
+    for (Derived table : tables(modelled)) {
       Map<String, String> settings = new TreeMap<>(table.settings());
       Duration keep = table.schedule().keep();
       if (keep != null) {
