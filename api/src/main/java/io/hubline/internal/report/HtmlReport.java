@@ -34,7 +34,10 @@ public final class HtmlReport {
                 (session, vault, history) -> Findings.read(session, vault, history, services.now()))
             .orElse(Findings.NONE);
     Map<String, List<Step>> steps = new LinkedHashMap<>();
-    modelled.model().sources().forEach((name, source) -> steps.put(name, plans.apply(source).steps()));
+    modelled
+        .model()
+        .sources()
+        .forEach((name, source) -> steps.put(name, plans.apply(source).steps()));
     String subtitle =
         "Hubline report on "
             + services.sql().dialect().name()

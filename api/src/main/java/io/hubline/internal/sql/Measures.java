@@ -30,6 +30,7 @@ public final class Measures {
   private static final class Branch {
     private final Table<?> source;
     private final List<Condition> counted = new ArrayList<>();
+    private final Map<String, Integer> places = new HashMap<>();
     private List<@Nullable Object> values = List.of();
 
     Branch(Table<?> source) {
@@ -66,11 +67,19 @@ public final class Measures {
     return () -> branch.value(0);
   }
 
-  /** Adds a count of the rows of a table, named {@code t}. One scan serves all of an object's. */
+  /**
+   * Adds a count of the rows of a table, named {@code t}. All counts of one {@code Table} object
+   * share a scan, and equal counts are taken once.
+   */
   public LongSupplier count(Table<?> table, Condition wanted) {
     Branch branch = byTable.computeIfAbsent(table, this::branch);
-    int place = branch.counted.size();
-    branch.counted.add(wanted);
+    int place =
+        branch.places.computeIfAbsent(
+            sql.render(wanted),
+            text -> {
+              branch.counted.add(wanted);
+              return branch.counted.size() - 1;
+            });
     return () -> branch.value(place);
   }
 

@@ -1,16 +1,18 @@
 package io.hubline.internal.batch.check;
 
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.jooq.Table;
 
 /**
  * What a table must hold after a load.
  *
  * @param rows keys or sightings, under the table's column names
- * @param size how many rows those are, if {@code keys} is known
- * @param keys how many different keys or series they have, if that is known
+ * @param size their size, if the loader knows it
  */
-public record Expected(Table<?> rows, Form form, long size, OptionalLong keys) {
+public record Expected(Table<?> rows, Form form, Optional<Size> size) {
+  /** A number of rows, and of the different keys or series among them. */
+  public record Size(long rows, long keys) {}
+
   /** What is known of a satellite's sightings. It picks a cheaper screen, never a weaker check. */
   public enum Form {
     ANY,

@@ -24,7 +24,6 @@ final class Inferences {
   private final StagedChecks staged;
   private final RowCounts counts;
   private final Measures measures;
-  private @Nullable LongSupplier surplus;
 
   Inferences(
       Vault vault,
@@ -51,9 +50,11 @@ final class Inferences {
       return List.of(Screen.of(repeatedVersions(added, checks), exact));
     }
     // Another row can still have an added row's business key under another hash key.
-    return expected.keys().isEmpty()
+    return expected.size().isEmpty()
         ? exact
-        : List.of(Screen.of(onlyStagedKeys(added), exact.subList(0, 1)), exact.get(1));
+        : List.of(
+            Screen.of(onlyStagedKeys(added), List.of(checks.duplicateHashKeys())),
+            checks.duplicateIdentities());
   }
 
   /**
@@ -64,43 +65,42 @@ final class Inferences {
    */
   Screen orphans(TableChecks checks, String parent, @Nullable Inferences ofParent) {
     Screen exact = checks.orphans(parent);
-    if (ofParent == null || ofParent.expected.keys().isEmpty() || expected.keys().isEmpty()) {
+    if (ofParent == null || ofParent.expected.size().isEmpty() || expected.size().isEmpty()) {
       return exact;
     }
     Table<?> added = checks.added();
     if (added == null && !canCount()) {
       return exact;
     }
-    LongSupplier unstaged =
-        added == null
-            ? onlyStagedKeys()
-            : table.isList()
-                ? onlyStagedKeys(added)
-                : measures.add(checks.countPointingPast(parent, ofParent.expected.rows()));
+    LongSupplier unstaged;
+    if (added == null) {
+      unstaged = onlyStagedKeys();
+    } else if (table.isList()) {
+      unstaged = onlyStagedKeys(added);
+    } else {
+      unstaged = measures.add(checks.countPointingPast(added, parent, ofParent.expected.rows()));
+    }
     return Screen.of(
         sum(unstaged, ofParent.staged.missing(), ofParent.counts.lackingGhost()), List.of(exact));
   }
 
   private boolean canCount() {
-    return expected.keys().isPresent()
+    return expected.size().isPresent()
         && table.key().get(0).type() == null
         && !table.is(Kind::holdsSets);
   }
 
-  /** A table that has each of n staged keys, and only n rows beside its ghost, has no others. */
+  /** If a table has all n staged keys and only n rows beside its ghost, it has no other key. */
   private LongSupplier onlyStagedKeys() {
-    LongSupplier others = surplus;
-    if (others == null) {
-      LongSupplier rows = counts.all();
-      others = () -> Math.abs(rows.getAsLong() - expected.keys().getAsLong() - 1);
-      surplus = others;
-    }
+    LongSupplier rows = counts.all();
+    long keys = expected.size().orElseThrow().keys();
+    LongSupplier others = () -> Math.abs(rows.getAsLong() - keys - 1);
     return sum(staged.missing(), others, counts.lackingGhost());
   }
 
   /**
-   * If each staged key has one row in a hub or link, which is as staged, then so is every added row
-   * that has a staged key.
+   * If each staged key has exactly one row in a hub or link, an added row with a staged key is
+   * neither a duplicate nor an orphan.
    */
   private LongSupplier onlyStagedKeys(Table<?> added) {
     return sum(

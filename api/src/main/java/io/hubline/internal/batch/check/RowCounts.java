@@ -29,7 +29,6 @@ final class RowCounts {
   private final Measures measures;
   private final Table<?> withOwnRows;
   private final Table<?> withGhost;
-  private @Nullable LongSupplier ghosts;
 
   /**
    * Takes all rows of a table.
@@ -108,10 +107,8 @@ final class RowCounts {
   /** Returns a count that is zero only if the table has a row with the ghost's keys. */
   LongSupplier lackingGhost() {
     LongSupplier found =
-        ghosts != null
-            ? ghosts
-            : measures.count(withGhost, DSL.and(keys.stream().map(this::isOfGhost).toList()));
-    ghosts = found;
+        measures.count(withGhost, DSL.and(keys.stream().map(this::isOfGhost).toList()));
+
     return () -> found.getAsLong() > 0 ? 0 : 1;
   }
 

@@ -53,7 +53,10 @@ final class StagedChecks {
     return missing;
   }
 
-  /** Returns a count that is zero only if a hub or link has no staged key twice. */
+  /**
+   * Returns a count that is zero only if a hub or link has no staged key twice. It can be read only
+   * if the expected size is known.
+   */
   LongSupplier repeated() {
     return repeated;
   }
@@ -68,7 +71,7 @@ final class StagedChecks {
         joined(Sql.flag(lacking.or(named.and(differsIn(identity)))).as(wrong)).asTable("j");
     LongSupplier mismatches = measures.count(pairs, Sql.isSet(wrong));
     LongSupplier matches = measures.count(pairs, Sql.always(true));
-    repeated = () -> Math.abs(matches.getAsLong() - expected.size());
+    repeated = () -> Math.abs(matches.getAsLong() - expected.size().orElseThrow().rows());
     return new Screen(
         same -> mismatches,
         List.of(
@@ -113,9 +116,10 @@ final class StagedChecks {
             .and(lastOther.isNull().or(lastOther.lt(lastAlike)));
     LongSupplier found = measures.add(Sql.count(plain));
     LongSupplier staged =
-        expected.keys().isPresent()
-            ? expected.keys()::getAsLong
-            : measures.add(Sql.count(expected.rows()));
+        expected
+            .size()
+            .<LongSupplier>map(size -> size::keys)
+            .orElseGet(() -> measures.add(Sql.count(expected.rows())));
     return () -> Math.abs(staged.getAsLong() - found.getAsLong());
   }
 

@@ -61,21 +61,27 @@ final class TableChecks {
     return added;
   }
 
-  /** Returns a hub's or link's screens, that of the hash key first, or a satellite's one. */
+  /** Returns all of the table's screens for duplicates. */
   List<Screen> duplicates() {
-    if (table.isList()) {
-      List<StoredColumn> identity = table.columns(Use.IDENTITY);
-      return List.of(
-          duplicates("duplicate_hash_key", table.key(), List.of(), DSL.noCondition()),
-          duplicates(
-              table.isHub() ? "duplicate_business_key" : "duplicate_hub_keys",
-              identity,
-              List.of(),
-              table.isHub()
-                  ? hasBusinessKey(table, "t").or(DSL.not(vault.isReal("t")))
-                  : DSL.noCondition()));
-    }
-    return List.of(duplicates("duplicate_state", version(), member(), DSL.noCondition()));
+    return table.isList()
+        ? List.of(duplicateHashKeys(), duplicateIdentities())
+        : List.of(duplicates("duplicate_state", version(), member(), DSL.noCondition()));
+  }
+
+  /** Returns the screen for a hash key that a hub or link has twice. */
+  Screen duplicateHashKeys() {
+    return duplicates("duplicate_hash_key", table.key(), List.of(), DSL.noCondition());
+  }
+
+  /** Returns the screen for a hub's business key, or a link's hub keys, in two rows. */
+  Screen duplicateIdentities() {
+    return duplicates(
+        table.isHub() ? "duplicate_business_key" : "duplicate_hub_keys",
+        table.columns(Use.IDENTITY),
+        List.of(),
+        table.isHub()
+            ? hasBusinessKey(table, "t").or(DSL.not(vault.isReal("t")))
+            : DSL.noCondition());
   }
 
   /** Returns the columns in which no two rows of a satellite may agree. */
@@ -116,11 +122,13 @@ final class TableChecks {
         Sql.count(orphanRows(parent)), List.of(orphansAmong(parent, DSL.noCondition())));
   }
 
-  /** Counts a satellite's rows that point neither at one of some keys nor at the ghost. */
-  Select<?> countPointingPast(String parent, Table<?> keys) {
+  /**
+   * Counts those of some satellite rows that point neither at one of some keys nor at the ghost.
+   */
+  Select<?> countPointingPast(Table<?> rows, String parent, Table<?> keys) {
     List<StoredColumn> key = vault.shape(parent).key();
     return DSL.select(DSL.count())
-        .from((added == null ? all : added).as("c"))
+        .from(rows.as("c"))
         .where(Sql.differs(Sql.column("c", key.get(0).name()), vault.hash().zero()))
         .and(Sightings.needsParent(vault, table, "c"))
         .and(vault.lacksMatch("c", keys, key));

@@ -65,8 +65,11 @@ final class KeyLoader {
         0,
         // Taken from the stage itself where possible, so that a fault in condensing shows too.
         conflicts.isEmpty()
-            ? new Expected(staged, Expected.Form.ANY, rows, OptionalLong.of(distinct.getAsLong()))
-            : new Expected(loaded, Expected.Form.ANY, rows, OptionalLong.empty()),
+            ? new Expected(
+                staged,
+                Expected.Form.ANY,
+                Optional.of(new Expected.Size(rows, distinct.getAsLong())))
+            : new Expected(loaded, Expected.Form.ANY, Optional.empty()),
         conflicts,
         new Counts(table.name(), rows, distinct.getAsLong(), 0, 0, 0, 0));
   }

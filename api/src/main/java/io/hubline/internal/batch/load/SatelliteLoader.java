@@ -245,8 +245,9 @@ final class SatelliteLoader {
         new Expected(
             sightings(batch.rows()),
             batch.onePerSeries() ? form : Expected.Form.ANY,
-            batch.sightings(),
-            counted ? OptionalLong.of(batch.sightings()) : OptionalLong.empty()),
+            counted
+                ? Optional.of(new Expected.Size(batch.sightings(), batch.sightings()))
+                : Optional.empty()),
         conflicts,
         new Counts(
             table.name(),
