@@ -38,6 +38,7 @@ final class Database implements ConnectionSource {
   private final Deque<Connection> idle = new ArrayDeque<>();
   private @Nullable DuckDBConnection root;
   private @Nullable String identity;
+  private boolean ingests;
   private String catalog = "";
   private int engines;
   private final Set<String> supportedCatalogs = new HashSet<>();
@@ -69,6 +70,7 @@ final class Database implements ConnectionSource {
       idle.addLast(root);
       root = null;
       identity = null;
+      ingests = false;
       supportedCatalogs.clear();
       while (!idle.isEmpty()) {
         discard(idle.pop());
@@ -149,13 +151,25 @@ final class Database implements ConnectionSource {
           session.execute("attach if not exists ':memory:' as " + WORK);
           session.execute(
               "create table if not exists " + WORK + ".main.identity as select uuid() as id");
-          ParcelFunction.register(session);
+
           identity =
               String.valueOf(session.query("select id from " + WORK + ".main.identity").text(0, 0));
         }
       }
     }
     return identity;
+  }
+
+  /** Registers the function that an ingest reads its rows from, unless that has been done. */
+  synchronized void prepareIngest() {
+    if (!ingests) {
+      synchronized (ATTACHING) {
+        try (DuckDbSession session = new DuckDbSession(this)) {
+          ParcelFunction.register(session);
+        }
+      }
+      ingests = true;
+    }
   }
 
   @Override

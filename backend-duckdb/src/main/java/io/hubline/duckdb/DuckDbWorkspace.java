@@ -37,6 +37,7 @@ final class DuckDbWorkspace extends StandardWorkspace {
   /** In one transaction, as committing each parcel doubles its time. */
   @Override
   protected List<String> load(Session session, TableName table, RowSource rows) {
+    database.prepareIngest();
     List<ColumnType> types = List.copyOf(rows.columns().values());
     List<String> warnings = new ArrayList<>();
     try (Session own = new DuckDbSession(database)) {

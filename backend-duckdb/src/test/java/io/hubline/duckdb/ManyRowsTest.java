@@ -85,10 +85,11 @@ class ManyRowsTest extends OnAFile {
   }
 
   @Test
-  void textsAndNullsKeepTheirPlacesInEveryChunk() {
+  void textsAndNullsKeepTheirPlacesWhenAParcelIsReused() {
+    // About 20 MB, which fills each of the two parcels more than once.
     List<String> texts = Arrays.asList("", null, "a\0b", "Dvořák 😀", "x".repeat(500), null, "é");
     List<Map<String, ?>> rows = new ArrayList<>();
-    for (int id = 0; id < 70_000; id++) {
+    for (int id = 0; id < 280_000; id++) {
       Map<String, Object> row = new HashMap<>(Map.of("id", id));
       row.put("value", texts.get(id % texts.size()));
       rows.add(row);
@@ -102,13 +103,13 @@ class ManyRowsTest extends OnAFile {
                     + " from v.sat_c_current join v.hub_c using (c_hk)"
                     + " group by cast(id as bigint) % 7, value order by cast(id as bigint) % 7"))
         .containsExactly(
-            " 0 10000",
-            "none -1 10000",
-            "610062 3 10000",
-            "44766FC599C3A16B20F09F9880 13 10000",
-            "78".repeat(13) + " 500 10000",
-            "none -1 10000",
-            "C3A9 2 10000");
+            " 0 40000",
+            "none -1 40000",
+            "610062 3 40000",
+            "44766FC599C3A16B20F09F9880 13 40000",
+            "78".repeat(13) + " 500 40000",
+            "none -1 40000",
+            "C3A9 2 40000");
   }
 
   @Test
