@@ -1,5 +1,6 @@
 package io.hubline.internal.batch.expect;
 
+import io.hubline.internal.model.Lineage;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Satellite;
@@ -8,7 +9,6 @@ import io.hubline.internal.vault.Vault;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -39,7 +39,7 @@ final class KeyInputs {
     for (int index = mapping.columns().size() - 1; index >= 0; index--) {
       SourceColumn column = mapping.columns().get(index);
       if (column.sql() != null && needed.contains(column.name())) {
-        needed.addAll(List.of(vault.userSql(column.sql()).toLowerCase(Locale.ROOT).split("\\W+")));
+        needed.addAll(Lineage.words(vault.userSql(column.sql())));
       }
     }
     return mapping.inputColumns().stream()

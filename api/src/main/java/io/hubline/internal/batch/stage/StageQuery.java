@@ -3,6 +3,7 @@ package io.hubline.internal.batch.stage;
 import io.hubline.ColumnType;
 import io.hubline.internal.batch.rules.RowRules;
 import io.hubline.internal.model.Column;
+import io.hubline.internal.model.Lineage;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
@@ -14,10 +15,10 @@ import io.hubline.internal.sql.hash.HashSql;
 import io.hubline.internal.vault.Vault;
 import io.hubline.spi.Verbatim;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -141,14 +142,17 @@ public final class StageQuery {
     return sets;
   }
 
-  /** A layer is added only for a column that may name one of the last, as depth has a limit. */
+  /**
+   * Starts a new subquery only for a column that names one of the current subquery, as engines
+   * limit nesting.
+   */
   private void deriveColumns() {
     Map<String, Field<?>> layer = new LinkedHashMap<>();
     for (SourceColumn column : source.mapping().columns()) {
       SqlText expression = column.sql();
       if (expression != null) {
         String text = vault.userSql(expression);
-        if (layer.keySet().stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains)) {
+        if (!Collections.disjoint(layer.keySet(), Lineage.words(text))) {
           add(layer);
           layer.clear();
         }
