@@ -1,5 +1,6 @@
 package io.hubline;
 
+import io.hubline.internal.model.Policies.Choice;
 import io.hubline.internal.model.SqlText;
 import io.hubline.internal.model.draft.Cursor;
 import io.hubline.internal.model.draft.Draft.ColumnDraft;
@@ -155,13 +156,13 @@ public final class SourceBuilder {
 
   /** Sends conflicting rows to {@code hubline_rejects}. Otherwise they refuse their batch. */
   public SourceBuilder quarantineConflicts() {
-    source.quarantinesConflicts = true;
+    source.choices.add(Choice.QUARANTINE_CONFLICTS);
     return this;
   }
 
   /** Refuses a batch with late rows. Otherwise the timeline is repaired around them. */
   public SourceBuilder refuseLate() {
-    source.refusesLate = true;
+    source.choices.add(Choice.REFUSE_LATE);
     return this;
   }
 
@@ -170,7 +171,7 @@ public final class SourceBuilder {
    * its batch.
    */
   public SourceBuilder rejectBadValues() {
-    source.rejectsBadValues = true;
+    source.choices.add(Choice.REJECT_BAD_VALUES);
     return this;
   }
 

@@ -5,15 +5,18 @@ import io.hubline.Every;
 import io.hubline.OnFail;
 import io.hubline.SatelliteKind;
 import io.hubline.internal.model.Expectations.Threshold;
+import io.hubline.internal.model.Policies;
 import io.hubline.internal.model.Task;
 import java.nio.charset.Charset;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,10 +110,9 @@ public final class Draft {
     public @Nullable Word deletedKey;
     public @Nullable Placed<Duration> keepBatches;
     public boolean appendOnly;
-    public boolean rejectsBadValues;
+
     public boolean fullExtract;
-    public boolean quarantinesConflicts;
-    public boolean refusesLate;
+    public final Set<Policies.Choice> choices = EnumSet.noneOf(Policies.Choice.class);
 
     public SourceDraft(Word name) {
       super("source", name);

@@ -106,9 +106,7 @@ final class SourceResolver {
                 "'record_source' needs text"));
     Policies policies =
         new Policies(
-            source.quarantinesConflicts,
-            source.refusesLate,
-            source.rejectsBadValues,
+            source.choices,
             settings.expectations(source.expect),
             Objects.requireNonNullElse(
                 settings.period("keep_batches", source.keepBatches), keepBatches));

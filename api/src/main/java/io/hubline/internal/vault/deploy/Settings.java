@@ -106,9 +106,7 @@ final class Settings {
     Role deleted = source.mapping().deletedKey();
     add("deleted_when.key", deleted == null ? null : deleted.name());
     add("extract", source.mapping().fullExtract() ? "full" : null);
-    add("on_conflict", source.policies().quarantinesConflicts() ? "quarantine" : null);
-    add("on_late", source.policies().refusesLate() ? "refuse" : null);
-    add("on_bad_value", source.policies().rejectsBadValues() ? "reject" : null);
+    source.policies().choices().forEach(choice -> add(choice.key(), choice.value()));
     add("keep_batches", source.policies().keepBatches());
     source
         .mapping()
