@@ -1,6 +1,6 @@
 package io.hubline.cli;
 
-import io.hubline.internal.model.Durations;
+import io.hubline.UserText;
 import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -10,9 +10,9 @@ final class Periods implements ITypeConverter<Duration> {
   @Override
   public Duration convert(String text) {
     try {
-      return Durations.parse(text);
+      return UserText.period(text);
     } catch (IllegalArgumentException e) {
-      throw new TypeConversionException("'" + text + "' is not " + Durations.EXPECTED);
+      throw new TypeConversionException(e.getMessage());
     }
   }
 }

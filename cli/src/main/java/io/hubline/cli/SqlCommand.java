@@ -2,7 +2,7 @@ package io.hubline.cli;
 
 import io.hubline.Model;
 import io.hubline.RefusedException;
-import io.hubline.internal.input.Utf8;
+import io.hubline.UserText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -84,7 +84,7 @@ final class SqlCommand extends Subcommand {
           script.toString().equals("-")
               ? System.in.readAllBytes()
               : Files.readAllBytes(terminal().resolve(script));
-      return Utf8.text(bytes);
+      return UserText.decode(bytes);
     } catch (NoSuchFileException e) {
       throw new RefusedException("Cannot read " + script + ": there is no such file", e);
     } catch (IOException e) {
