@@ -2,6 +2,7 @@ package io.hubline.cli;
 
 import io.hubline.RefusedException;
 import io.hubline.spi.BackendProvider;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
@@ -36,13 +37,15 @@ final class Backends {
   static BackendProvider named(String name) {
     return find(provider -> provider.name().equals(name))
         .orElseThrow(
-            () ->
-                PROFILES.containsValue(name) && !name.equals("connect")
-                    ? notPackaged(name)
-                    : new RefusedException(
-                        "There is no backend '"
-                            + name
-                            + "'. Use duckdb, postgres, spark, databricks or snowflake."));
+            () -> BackendProvider.bundled().contains(name) ? notPackaged(name) : unknownName(name));
+  }
+
+  private static RefusedException unknownName(String name) {
+    List<String> names = BackendProvider.bundled();
+    int last = names.size() - 1;
+    return new RefusedException(
+        "There is no backend '%s'. Use %s or %s."
+            .formatted(name, String.join(", ", names.subList(0, last)), names.get(last)));
   }
 
   private static Optional<BackendProvider> find(Predicate<BackendProvider> wanted) {

@@ -34,7 +34,7 @@ final class NameRules {
       Pattern.compile(
           "\\G(?:\"([^\"\\p{Cc}]++)\"|`([^`\\p{Cc}]++)`|([^.\"`\\s\\p{Cc}]++))(?:\\.(?!\\z)|\\z)");
   private static final List<String> BACKENDS =
-      List.of(SqlText.DEFAULT, "duckdb", "postgres", "spark", "databricks", "snowflake");
+      Stream.concat(Stream.of(SqlText.DEFAULT), BackendProvider.bundled().stream()).toList();
 
   private final Problems problems;
 
