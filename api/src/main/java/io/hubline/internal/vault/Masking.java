@@ -21,8 +21,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Says which of a vault's values a review must not show. What any of the records that it is given
- * calls personal is personal, so a model that drops the flag shows nothing more.
+ * Says which of a vault's values a review must not show. It starts from {@link
+ * PersonalData#markedIn}, as an erasure does. A value is masked if any of the given records marks
+ * it, so a model that drops the mark reveals nothing.
  */
 public final class Masking {
   /** Stands for a personal value. */
@@ -76,27 +77,21 @@ public final class Masking {
   /** Takes one record's tables, and the names of those that are still in its model. */
   private void add(Map<String, TableShape> recorded, Set<String> current) {
     tables.addAll(recorded.values());
-    for (TableShape table : recorded.values()) {
-      String source = table.traits().get(TableShape.SOURCE);
-      if (isFlagged(table)) {
-        flagged.add(table.name());
-      }
-      if (isFlagged(table) && source != null) {
-        Set<String> open = new HashSet<>(List.of(Metadata.IS_ACTIVE, Metadata.IS_DELETED));
-        recorded.values().stream()
-            .filter(other -> current.contains(other.name()) && !isFlagged(other))
-            .filter(other -> source.equals(other.traits().get(TableShape.SOURCE)))
-            .flatMap(Masking::values)
-            .forEach(open::add);
-        values(table)
-            .filter(column -> !open.contains(column))
-            .forEach(payloads.computeIfAbsent(source, any -> new HashSet<>())::add);
+    PersonalData marked = PersonalData.markedIn(recorded);
+    recorded.keySet().stream().filter(marked::has).forEach(flagged::add);
+    for (PersonalData.Attribute attribute : marked.attributes()) {
+      boolean isOpen =
+          recorded.values().stream()
+              .filter(table -> current.contains(table.name()) && !marked.has(table.name()))
+              .filter(table -> attribute.source().equals(table.traits().get(TableShape.SOURCE)))
+              .flatMap(Masking::values)
+              .anyMatch(attribute.column()::equals);
+      if (!isOpen) {
+        payloads
+            .computeIfAbsent(attribute.source(), any -> new HashSet<>())
+            .add(attribute.column());
       }
     }
-  }
-
-  private static boolean isFlagged(TableShape table) {
-    return table.traits().containsKey(TableShape.PERSONAL);
   }
 
   private void addKey(String source, String role, Collection<String> columns) {
