@@ -73,7 +73,8 @@ class KeyChangesTest extends OnAFile {
     load(keyedBy("integer"), "select 7 as id");
     with(model, hubline -> hubline.environments().create(EnvironmentRequest.named("p")));
 
-    assertThat(inEnvironment(model.replace("[x]", "[y]"), Hubline::deploy)).isEmpty();
+    assertThat(inEnvironment(model.replace("[x]", "[y]"), Hubline::deploy))
+        .containsExactly("source u: changed key for c");
     assertThatThrownBy(() -> inEnvironment(keyedBy("date"), Hubline::deploy))
         .hasMessageContaining("source s has been loaded");
   }
