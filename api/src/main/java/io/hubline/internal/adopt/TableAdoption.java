@@ -3,7 +3,9 @@ package io.hubline.internal.adopt;
 import io.hubline.CheckResult;
 import io.hubline.ColumnType;
 import io.hubline.RefusedException;
-import io.hubline.internal.batch.check.BatchChecks;
+import io.hubline.internal.batch.drive.Execution;
+import io.hubline.internal.batch.drive.LoadDriver;
+import io.hubline.internal.batch.drive.StagedBatch;
 import io.hubline.internal.batch.load.Conflicts;
 import io.hubline.internal.batch.load.Load;
 import io.hubline.internal.batch.load.Prepared;
@@ -222,42 +224,82 @@ final class TableAdoption {
       Scratch scratch,
       Locks.Lease lease,
       List<CheckResult> checks) {
-    Stage stage = staged.stage();
-    Target target = feed.target();
-    Profile profile = staged.stager().profile(session, stage, LoadRequest.DEFAULTS, Facts.MEASURED);
-    staged.stager().validate(stage, profile, LoadRequest.DEFAULTS);
-    Load load =
-        new Load(
-            stage, profile, attempt, match.table().name().toString(), List.of(), stamps(stage));
-    Prepared prepared = load.prepare(new Workbench(session, scratch, sql), target, parent -> null);
-    prepared.write(session, vault, services, lease);
-    if (target instanceof Parent parent) {
-      session.execute(keyMap(stage, parent));
+    Adopted batch = new Adopted(staged);
+    LoadDriver.Loaded loaded =
+        new LoadDriver(
+                services, vault, lease, scratch, new Execution.InSession(session), Facts.MEASURED)
+            .load(batch, Metadata.GHOST_TIME)
+            .get(0);
+    if (feed.target() instanceof Parent parent) {
+      session.execute(keyMap(staged.stage(), parent));
     }
-    long rejected = staged.rejected();
-    if (rejected > 0
-        || prepared.quarantined().isPresent()
-        || profile.staged(target) < profile.rows()) {
-      session.execute(rejects(stage, prepared.quarantined()));
-      rejected =
-          session
-              .query(
-                  sql.render(
-                      Sql.count(
-                          earlier(JournalTable.REJECTS, Metadata.BATCH_ID, attempt.batchId()))))
-              .number(0, 0);
+    checks.addAll(loaded.verdicts());
+    return new Adoption.Counted(
+        match,
+        staged.rows(),
+        loaded.counts().total(),
+        staged.ghosts(),
+        batch.anyRejects ? countRejects(session) : 0);
+  }
+
+  private long countRejects(Session session) {
+    Select<?> count =
+        Sql.count(earlier(JournalTable.REJECTS, Metadata.BATCH_ID, attempt.batchId()));
+    return session.query(sql.render(count)).number(0, 0);
+  }
+
+  /** The peer's rows for one table. They keep their own load times and record sources. */
+  private final class Adopted implements StagedBatch {
+    private final Staged staged;
+    private boolean anyRejects;
+
+    Adopted(Staged staged) {
+      this.staged = staged;
     }
-    BatchChecks.Checked checked =
-        Objects.requireNonNull(
-            new BatchChecks(services.engine(), vault, attempt, Facts.MEASURED)
-                .run(session, Map.of(target.table(), prepared.expected()), Metadata.GHOST_TIME)
-                .get(target.table()));
-    checks.addAll(checked.verdicts());
-    return new Adoption.Counted(match, staged.rows(), checked.total(), staged.ghosts(), rejected);
+
+    @Override
+    public Stage stage() {
+      return staged.stage();
+    }
+
+    @Override
+    public Attempt attempt() {
+      return attempt;
+    }
+
+    @Override
+    public String origin() {
+      return match.table().name().toString();
+    }
+
+    @Override
+    public List<Target> targets() {
+      return List.of(feed.target());
+    }
+
+    @Override
+    public Optional<Load.Stamps> stamps() {
+      return Optional.of(earliestStamps(stage()));
+    }
+
+    @Override
+    public void validate(Workbench bench, Profile profile) {
+      staged.stager().validate(stage(), profile, LoadRequest.DEFAULTS);
+    }
+
+    @Override
+    public List<String> rejects(Load load, List<Prepared> loaders) {
+      Optional<Conflicts> conflicts = loaders.get(0).quarantined();
+      anyRejects =
+          staged.rejected() > 0
+              || conflicts.isPresent()
+              || load.profile().staged(feed.target()) < load.profile().rows();
+      return anyRejects ? List.of(insertRejects(stage(), conflicts)) : List.of();
+    }
   }
 
   /** Each key or position keeps the load time and record source of its earliest row. */
-  private Load.Stamps stamps(Stage stage) {
+  private Load.Stamps earliestStamps(Stage stage) {
     Target target = feed.target();
     TableShape shape = vault.shape(target.table());
     List<StoredColumn> key = target instanceof Satellite ? Positions.point(shape) : shape.key();
@@ -315,7 +357,7 @@ final class TableAdoption {
   /**
    * Returns the insert of the rows that were never staged, and of those that the loader left out.
    */
-  private String rejects(Stage stage, Optional<Conflicts> conflicts) {
+  private String insertRejects(Stage stage, Optional<Conflicts> conflicts) {
     Map<String, Field<?>> values = values(stage);
     Condition fed = isFed(stage);
     Table<?> staged = stage.table();

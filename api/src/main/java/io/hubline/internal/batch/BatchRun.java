@@ -2,8 +2,10 @@ package io.hubline.internal.batch;
 
 import io.hubline.EngineException;
 import io.hubline.RefusedException;
-import io.hubline.internal.batch.check.BatchChecks;
-import io.hubline.internal.batch.check.Expected;
+import io.hubline.internal.batch.drive.Execution;
+import io.hubline.internal.batch.drive.LoadDriver;
+import io.hubline.internal.batch.drive.StagedBatch;
+import io.hubline.internal.batch.drive.Steps;
 import io.hubline.internal.batch.expect.Gate;
 import io.hubline.internal.batch.kept.KeptBatches;
 import io.hubline.internal.batch.load.Load;
@@ -18,9 +20,10 @@ import io.hubline.internal.batch.stage.Scratch;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.batch.stage.Stager;
 import io.hubline.internal.batch.stage.Validation;
+import io.hubline.internal.model.Column;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Source;
-import io.hubline.internal.model.Target;
 import io.hubline.internal.sql.run.Job;
 import io.hubline.internal.sql.run.Runner;
 import io.hubline.internal.vault.Vault;
@@ -37,17 +40,15 @@ import io.hubline.spi.Session;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt at one batch. Nothing is written to the vault until every loader has agreed to it.
+ * One attempt at one batch of a source. It stages the input, has {@link LoadDriver} load it, and
+ * records the start and the result in the source's log.
  */
 final class BatchRun {
 
@@ -58,7 +59,7 @@ final class BatchRun {
   private final Source source;
   private final Feed feed;
   private final LoadRequest request;
-  private final Steps steps;
+
   private final Scratch scratch;
   private final Attempt attempt;
   private final @Nullable BatchEvent earlier;
@@ -83,7 +84,7 @@ final class BatchRun {
     this.source = locked.source();
     this.feed = feed;
     this.request = request;
-    this.steps = new Steps(source);
+
     this.scratch = locked.newScratch();
     this.attempt = locked.log().nextAttempt(batchId);
     this.earlier = locked.state().holderOf(attempt.batchId()).orElse(null);
@@ -142,71 +143,55 @@ final class BatchRun {
   }
 
   private Outcome attempt(Optional<Retry> retry, @Nullable Stage staged) {
-    String id = attempt.batchId();
-    boolean done = retry.filter(Retry::isDone).isPresent();
     Stager stager = stager(retry);
-    Stage stage =
-        staged != null
-            ? staged
-            : runner.call(
-                id,
-                steps.stage(),
-                session ->
-                    stager.stage(
-                        session,
-                        Objects.requireNonNullElse(appliedAt, attempt.loadTs()),
-                        warnings));
-    Profile profile =
-        runner.call(
-            id,
-            Steps.VALIDATE,
-            session -> {
-              Profile found = stager.profile(session, stage, request, locked.facts());
-              retry.ifPresent(again -> again.requireSame(found, appliedAt));
-              if (!done) {
-                stager.validate(stage, found, request);
-                new TiedRows(stage, found)
-                    .requireNone(new Workbench(session, scratch, vault.sql()), feed.origin());
-              }
-              return found;
-            });
-    if (done) {
-      return runner
-          .withSession(session -> Outcome.replay(session, vault, Objects.requireNonNull(earlier)))
-          .leavingOut(stage.leftOut());
-    }
-    warnings.addAll(new Validation(stage, profile).warnings());
-    Load load = new Load(stage, profile, attempt, feed.origin(), locked.state().unsettled());
-    List<Prepared> loaders = prepare(load);
-    Rejects rejects = new Rejects(load, loaders);
-    Gate gate = new Gate(load, loaders, rejects, locked.services().now());
-    Gate.Admission admission =
-        gate.judge(
-            query -> runner.call(id, steps.expect(), session -> session.query(query)),
-            request.force());
-    warnings.addAll(admission.warnings());
-    SourceLog.Contents started =
-        new SourceLog.Contents(
-            feed.origin(),
-            profile.rows(),
-            admission.rejected(),
-            source.mapping().fullExtract()
-                    && source.mapping().appliedAt() != null
-                    && profile.rows() > 0
-                ? profile.firstTime()
-                : appliedAt,
-            profile.fingerprint().or(feed::checksum).orElse(null));
+    Stage stage = staged != null ? staged : stage(stager);
+    Outcome outcome =
+        retry
+            .filter(Retry::isDone)
+            .map(done -> recorded(done, stager, stage))
+            .orElseGet(() -> load(new Delivered(stager, stage, retry)));
+    return outcome.leavingOut(stage.leftOut());
+  }
+
+  private Stage stage(Stager stager) {
+    LocalDateTime time = Objects.requireNonNullElse(appliedAt, attempt.loadTs());
+    return runner.call(
+        attempt.batchId(), Steps.stage(source), session -> stager.stage(session, time, warnings));
+  }
+
+  /** Returns what a finished batch recorded, after checking that the input is that batch. */
+  private Outcome recorded(Retry done, Stager stager, Stage stage) {
+    runner.call(
+        attempt.batchId(),
+        Steps.VALIDATE,
+        session -> {
+          Profile profile = new Profile(session, stage, stager.digested(request), locked.facts());
+          done.requireSame(profile, appliedAt);
+          return profile;
+        });
+    return runner.withSession(
+        session -> Outcome.replay(session, vault, Objects.requireNonNull(earlier)));
+  }
+
+  private Outcome load(Delivered batch) {
+    String id = attempt.batchId();
+    LocalDateTime lastChecked =
+        locked.state().lastLoaded().map(BatchEvent::loadTs).orElse(Metadata.GHOST_TIME);
+    LoadDriver driver =
+        new LoadDriver(
+            locked.services(),
+            vault,
+            locked.lock(),
+            scratch,
+            new Execution.AsSteps(runner, id),
+            locked.facts());
     try {
-      List<String> decided = admission.journal();
-      runner.run(
-          id,
-          List.of(
-              new Job(
-                  steps.start(gate.queries()),
-                  session -> start(session, started, decided, stage))));
-      return write(started, loaders, rejects).leavingOut(stage.leftOut());
+      List<LoadDriver.Loaded> tables = driver.load(batch, lastChecked);
+      return runner.call(id, Steps.RECORD, session -> finish(session, tables));
     } catch (RuntimeException e) {
-      runner.tidy("record that batch " + id + " stopped", session -> locked.recover(session, id));
+      if (batch.admitted) {
+        runner.tidy("record that batch " + id + " stopped", session -> locked.recover(session, id));
+      }
       throw e;
     }
   }
@@ -221,76 +206,9 @@ final class BatchRun {
         retry.map(Retry::columns).orElseGet(source.mapping()::inputColumns));
   }
 
-  private List<Prepared> prepare(Load load) {
-    Map<Target, Prepared> prepared = new ConcurrentHashMap<>();
-    List<Job> jobs = new ArrayList<>();
-    for (Target target : source.mapping().targets()) {
-      jobs.add(
-          new Job(
-              steps.prepare(target),
-              session ->
-                  prepared.put(
-                      target,
-                      load.prepare(
-                          new Workbench(session, scratch, vault.sql()), target, prepared::get))));
-    }
-    runner.run(attempt.batchId(), jobs);
-    return source.mapping().targets().stream()
-        .map(target -> Objects.requireNonNull(prepared.get(target)))
-        .toList();
-  }
-
-  private Outcome write(SourceLog.Contents started, List<Prepared> loaders, Rejects rejects) {
-    String id = attempt.batchId();
-    List<Job> jobs = new ArrayList<>();
-    Map<String, Expected> expected = new LinkedHashMap<>();
-    for (Prepared loader : loaders) {
-      jobs.add(
-          new Job(
-              Steps.load(loader.target()),
-              session -> loader.write(session, vault, locked.services(), locked.lock())));
-      expected.put(loader.target().table(), loader.expected());
-    }
-    if (started.rejected() > 0) {
-      jobs.add(
-          new Job(
-              Steps.reject(),
-              session -> {
-                locked.lock().verify();
-                session.executeAll(rejects.inserts());
-              }));
-    }
-    runner.run(id, jobs);
-    LocalDateTime lastChecked =
-        locked.state().lastLoaded().map(BatchEvent::loadTs).orElse(Metadata.GHOST_TIME);
-    Map<String, BatchChecks.Checked> checked =
-        runner.call(
-            id,
-            steps.check(started.rejected() > 0),
-            session ->
-                new BatchChecks(engine, vault, attempt, locked.facts())
-                    .run(session, expected, lastChecked));
-    return runner.call(id, Steps.RECORD, session -> finish(session, loaders, checked));
-  }
-
-  /** The batch is kept before any loader writes, so that a retraction can replay what they did. */
-  private void start(
-      Session session, SourceLog.Contents started, List<String> decided, Stage stage) {
-    Optional<LocalDateTime> previous = locked.state().lastLoaded().map(BatchEvent::loadTs);
-    locked.log().start(session, attempt, started, decided);
-    new KeptBatches(session, engine.catalog(), vault, source.name())
-        .keep(source, stage, attempt, started.rows(), previous, locked.facts());
-  }
-
-  private Outcome finish(
-      Session session, List<Prepared> loaders, Map<String, BatchChecks.Checked> checked) {
-    List<Counts> counts = new ArrayList<>();
-    List<Verdict> verdicts = new ArrayList<>();
-    for (Prepared loader : loaders) {
-      BatchChecks.Checked table = Objects.requireNonNull(checked.get(loader.target().table()));
-      counts.add(loader.counts().stored(table.inserted(), table.total()));
-      verdicts.addAll(table.verdicts());
-    }
+  private Outcome finish(Session session, List<LoadDriver.Loaded> tables) {
+    List<Counts> counts = tables.stream().map(LoadDriver.Loaded::counts).toList();
+    List<Verdict> verdicts = tables.stream().flatMap(table -> table.verdicts().stream()).toList();
     List<String> loads =
         counts.isEmpty() ? List.of() : List.of(LoadLog.insert(vault, attempt, counts));
     BatchEvent finished = locked.log().finish(session, attempt.batchId(), verdicts, loads);
@@ -319,5 +237,100 @@ final class BatchRun {
 
   private static String rows(long count) {
     return count + (count == 1 ? " row" : " rows");
+  }
+
+  /** A source's own input, which must meet its expectations and is logged before it is written. */
+  private final class Delivered implements StagedBatch {
+    private final Stager stager;
+    private final Stage stage;
+    private final Optional<Retry> retry;
+    private boolean admitted;
+    private List<String> rejectInserts = List.of();
+
+    Delivered(Stager stager, Stage stage, Optional<Retry> retry) {
+      this.stager = stager;
+      this.stage = stage;
+      this.retry = retry;
+    }
+
+    @Override
+    public Stage stage() {
+      return stage;
+    }
+
+    @Override
+    public Attempt attempt() {
+      return attempt;
+    }
+
+    @Override
+    public String origin() {
+      return feed.origin();
+    }
+
+    @Override
+    public Optional<List<Column>> digested() {
+      return stager.digested(request);
+    }
+
+    @Override
+    public List<LocalDateTime> unsettled() {
+      return locked.state().unsettled();
+    }
+
+    @Override
+    public void validate(Workbench bench, Profile profile) {
+      retry.ifPresent(again -> again.requireSame(profile, appliedAt));
+      stager.validate(stage, profile, request);
+      new TiedRows(stage, profile).requireNone(bench, feed.origin());
+      warnings.addAll(new Validation(stage, profile).warnings());
+    }
+
+    @Override
+    public void admit(Load load, List<Prepared> loaders) {
+      String id = attempt.batchId();
+      Steps steps = new Steps(targets());
+      Rejects rejects = new Rejects(load, loaders);
+      Gate gate = new Gate(load, loaders, rejects, locked.services().now());
+      Gate.Admission admission =
+          gate.judge(
+              query -> runner.call(id, steps.expect(), session -> session.query(query)),
+              request.force());
+      warnings.addAll(admission.warnings());
+      rejectInserts = admission.rejected() > 0 ? rejects.inserts() : List.of();
+      SourceLog.Contents contents = contents(load.profile(), admission.rejected());
+      admitted = true;
+      runner.run(
+          id,
+          List.of(
+              new Job(
+                  steps.start(gate.queries()),
+                  session -> start(session, contents, admission.journal()))));
+    }
+
+    @Override
+    public List<String> rejects(Load load, List<Prepared> loaders) {
+      return rejectInserts;
+    }
+
+    private SourceLog.Contents contents(Profile profile, long rejected) {
+      Mapping mapping = source.mapping();
+      boolean isDatedExtract =
+          mapping.fullExtract() && mapping.appliedAt() != null && profile.rows() > 0;
+      return new SourceLog.Contents(
+          feed.origin(),
+          profile.rows(),
+          rejected,
+          isDatedExtract ? profile.firstTime() : appliedAt,
+          profile.fingerprint().or(feed::checksum).orElse(null));
+    }
+
+    /** Keeps a copy of the batch before any write, so that a retraction can replay it. */
+    private void start(Session session, SourceLog.Contents contents, List<String> decisions) {
+      Optional<LocalDateTime> previous = locked.state().lastLoaded().map(BatchEvent::loadTs);
+      locked.log().start(session, attempt, contents, decisions);
+      new KeptBatches(session, engine.catalog(), vault, source.name())
+          .keep(source, stage, attempt, contents.rows(), previous, locked.facts());
+    }
   }
 }

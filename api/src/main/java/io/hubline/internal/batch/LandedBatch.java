@@ -2,6 +2,7 @@ package io.hubline.internal.batch;
 
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
+import io.hubline.internal.batch.drive.Steps;
 import io.hubline.internal.batch.stage.Feed;
 import io.hubline.internal.batch.stage.LoadRequest;
 import io.hubline.internal.batch.stage.Scratch;
@@ -88,7 +89,7 @@ final class LandedBatch {
       Stage all =
           runner.call(
               batch.batchId(),
-              new Steps(locked.source()).stage(),
+              Steps.stage(locked.source()),
               session -> {
                 Stage stage =
                     new Stager(workspace, locked.vault(), locked.source(), feed, scratch)

@@ -2,6 +2,7 @@ package io.hubline.internal.batch;
 
 import io.hubline.LoadReport;
 import io.hubline.RefusedException;
+import io.hubline.internal.batch.drive.Steps;
 import io.hubline.internal.batch.stage.LoadRequest;
 import io.hubline.internal.batch.stage.Scratch;
 import io.hubline.internal.landing.Bookmark;

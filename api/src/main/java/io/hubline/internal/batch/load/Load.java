@@ -45,11 +45,6 @@ public record Load(
    */
   public record Stamps(Table<?> rows, List<StoredColumn> key) {}
 
-  public Load(
-      Stage stage, Profile profile, Attempt attempt, String origin, List<LocalDateTime> unsettled) {
-    this(stage, profile, attempt, origin, unsettled, null);
-  }
-
   static final List<String> PROVENANCE =
       List.of(Metadata.LOAD_TS, Metadata.RECORD_SOURCE, Metadata.BATCH_ID);
 

@@ -69,18 +69,17 @@ public final class Profile {
   private final Optional<List<Column>> digested;
   private final ProfileQuery query;
 
-  /** Runs the statement. */
-  Profile(Session session, Stage stage, Optional<List<Column>> digested, Facts facts) {
+  /**
+   * Runs the statement.
+   *
+   * @param digested the columns of the rows' fingerprint, if one is wanted
+   */
+  public Profile(Session session, Stage stage, Optional<List<Column>> digested, Facts facts) {
     this.stage = stage;
     this.facts = facts;
     this.digested = digested;
     this.query = new ProfileQuery(stage, digested);
     query.take(session);
-  }
-
-  /** Returns the profile of a kept batch that is loaded again. */
-  public static Profile of(Session session, Stage stage) {
-    return new Profile(session, stage, Optional.empty(), Facts.MEASURED);
   }
 
   /** Returns the columns that may hold no NULL. */
@@ -192,7 +191,7 @@ public final class Profile {
     return query.value(LAST) instanceof LocalDateTime time ? time : stage.appliedAt();
   }
 
-  /** Returns the fingerprint of the rows, if the stager asked for one. */
+  /** Returns the fingerprint of the rows, if one was asked for. */
   public Optional<Fingerprint> fingerprint() {
     String sum = Objects.requireNonNullElse(query.value(FINGERPRINT), 0).toString();
     return digested.map(

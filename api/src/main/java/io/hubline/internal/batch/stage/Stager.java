@@ -105,11 +105,11 @@ public final class Stager {
         : " (source " + source.name() + " derives " + String.join(", ", derived) + ")";
   }
 
-  /** Scans the stage once. */
-  public Profile profile(Session session, Stage stage, LoadRequest request, Facts facts) {
+  /** Returns the columns of the rows' fingerprint, if the batch needs one. */
+  public Optional<List<Column>> digested(LoadRequest request) {
     // Java rows and queries have no name, so only their rows can show that a batch is a rerun.
     boolean wanted = request.batchId() != null || !feed.isNamed();
-    return new Profile(session, stage, wanted ? Optional.of(digested) : Optional.empty(), facts);
+    return wanted ? Optional.of(digested) : Optional.empty();
   }
 
   /** Refuses a batch for what its profile shows. */

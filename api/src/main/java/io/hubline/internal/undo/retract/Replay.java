@@ -1,12 +1,14 @@
 package io.hubline.internal.undo.retract;
 
 import io.hubline.Step;
+import io.hubline.internal.batch.drive.Execution;
+import io.hubline.internal.batch.drive.LoadDriver;
+import io.hubline.internal.batch.drive.StagedBatch;
 import io.hubline.internal.batch.kept.KeptTable;
 import io.hubline.internal.batch.load.Load;
 import io.hubline.internal.batch.load.Prepared;
 import io.hubline.internal.batch.load.Rejects;
-import io.hubline.internal.batch.load.Workbench;
-import io.hubline.internal.batch.stage.Profile;
+import io.hubline.internal.batch.stage.Facts;
 import io.hubline.internal.batch.stage.Scratch;
 import io.hubline.internal.batch.stage.Stage;
 import io.hubline.internal.model.Link;
@@ -24,15 +26,14 @@ import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.Attempt;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.spi.Session;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.jooq.Condition;
 
 /**
  * Runs a kept attempt through the loaders of its source's own tables, under its first load time.
  */
-final class Replay {
+final class Replay implements StagedBatch {
   private final Services services;
   private final Vault vault;
   private final Rewind.Later later;
@@ -63,33 +64,58 @@ final class Replay {
   }
 
   private void load(Session session, Scratch scratch) {
-    Load load = new Load(stage, Profile.of(session, stage), attempt, "a kept batch", List.of());
-    Workbench bench = new Workbench(session, scratch, vault.sql());
-    Map<Target, Prepared> prepared = new LinkedHashMap<>();
-    for (Target target : stage.mapping().targets()) {
-      if ((target instanceof Satellite || holdsEvents(target)) && isUnchanged(target)) {
-        prepared.put(target, load.prepare(bench, target, prepared::get));
-      }
-    }
-    prepared.values().stream()
-        .filter(loader -> later.tables().contains(loader.target().table()))
-        .forEach(loader -> loader.write(session, vault, services, leases));
-    if (later.written().whole() && prepared.keySet().stream().anyMatch(Replay::holdsEvents)) {
-      rejectAgain(session, new Rejects(load, List.copyOf(prepared.values())));
-    }
+    new LoadDriver(
+            services, vault, leases, scratch, new Execution.InSession(session), Facts.MEASURED)
+        .loadUnchecked(this);
   }
 
-  /** An event conflicts with the one that is stored, and that may now be another, or none. */
-  private void rejectAgain(Session session, Rejects rejects) {
+  @Override
+  public Stage stage() {
+    return stage;
+  }
+
+  @Override
+  public Attempt attempt() {
+    return attempt;
+  }
+
+  @Override
+  public String origin() {
+    return "a kept batch";
+  }
+
+  @Override
+  public List<Target> targets() {
+    return stage.mapping().targets().stream()
+        .filter(
+            target -> (target instanceof Satellite || holdsEvents(target)) && isUnchanged(target))
+        .toList();
+  }
+
+  @Override
+  public boolean writes(Target target) {
+    return later.tables().contains(target.table());
+  }
+
+  /**
+   * Replaces the batch's rejects, because the stored events that they conflicted with may be gone.
+   */
+  @Override
+  public List<String> rejects(Load load, List<Prepared> loaders) {
+    if (!later.written().whole()
+        || loaders.stream().map(Prepared::target).noneMatch(Replay::holdsEvents)) {
+      return List.of();
+    }
     Sql sql = vault.sql();
     Condition ofBatch =
         Sql.column("source")
             .eq(sql.literal(attempt.source()))
             .and(Sql.column(Metadata.BATCH_ID).eq(sql.literal(attempt.batchId())));
-    for (JournalTable table : List.of(JournalTable.REJECTS, JournalTable.REJECTED_SETS)) {
-      leases.execute(session, new Edits(sql, vault.layout().write(table.table())).delete(ofBatch));
-    }
-    rejects.inserts().forEach(insert -> leases.execute(session, insert));
+    List<String> deletes =
+        Stream.of(JournalTable.REJECTS, JournalTable.REJECTED_SETS)
+            .map(table -> new Edits(sql, vault.layout().write(table.table())).delete(ofBatch))
+            .toList();
+    return Sql.all(deletes, new Rejects(load, loaders).inserts());
   }
 
   private static boolean holdsEvents(Target target) {

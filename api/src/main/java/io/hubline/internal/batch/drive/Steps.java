@@ -1,4 +1,4 @@
-package io.hubline.internal.batch;
+package io.hubline.internal.batch.drive;
 
 import io.hubline.Step;
 import io.hubline.internal.model.Link;
@@ -9,28 +9,29 @@ import io.hubline.internal.sql.run.PlannedStep;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The steps of a source's batch, and what each waits for. */
-final class Steps {
-  static final Step LAND = PlannedStep.of("land", Step.Phase.STAGE);
-  static final Step VALIDATE = new PlannedStep("validate", Step.Phase.VALIDATE, List.of("stage"));
+/** The steps of a batch, and what each waits for. */
+public final class Steps {
+  public static final Step LAND = PlannedStep.of("land", Step.Phase.STAGE);
+  public static final Step VALIDATE =
+      new PlannedStep("validate", Step.Phase.VALIDATE, List.of("stage"));
 
-  static final Step RECORD = new PlannedStep("record", Step.Phase.RECORD, List.of("check"));
+  public static final Step RECORD = new PlannedStep("record", Step.Phase.RECORD, List.of("check"));
 
-  private final Source source;
+  private final List<Target> targets;
 
-  Steps(Source source) {
-    this.source = source;
+  public Steps(List<Target> targets) {
+    this.targets = targets;
   }
 
-  Step stage() {
+  public static Step stage(Source source) {
     return new PlannedStep(
         "stage",
         Step.Phase.STAGE,
         source.input().table() == null ? List.of() : List.of(LAND.name()));
   }
 
-  /** A satellite must know which keys its link keeps out. */
-  Step prepare(Target target) {
+  /** A satellite waits for a link with a payload, to learn which of the link's keys conflict. */
+  static Step prepare(Target target) {
     List<String> after = new ArrayList<>(List.of(VALIDATE.name()));
     if (target instanceof Satellite satellite
         && satellite.parent() instanceof Link link
@@ -40,17 +41,17 @@ final class Steps {
     return new PlannedStep("prepare " + target.table(), Step.Phase.VALIDATE, after);
   }
 
-  Step expect() {
+  public Step expect() {
     return new PlannedStep("expect", Step.Phase.VALIDATE, prepares());
   }
 
-  Step start(boolean afterExpect) {
+  public Step start(boolean afterExpect) {
     return new PlannedStep(
         "start", Step.Phase.RECORD, afterExpect ? List.of(expect().name()) : prepares());
   }
 
   private List<String> prepares() {
-    return source.mapping().targets().stream().map(target -> prepare(target).name()).toList();
+    return targets.stream().map(target -> prepare(target).name()).toList();
   }
 
   static Step load(Target target) {
@@ -63,8 +64,7 @@ final class Steps {
 
   Step check(boolean rejects) {
     List<String> after =
-        new ArrayList<>(
-            source.mapping().targets().stream().map(target -> load(target).name()).toList());
+        new ArrayList<>(targets.stream().map(target -> load(target).name()).toList());
     if (rejects) {
       after.add(reject().name());
     }
