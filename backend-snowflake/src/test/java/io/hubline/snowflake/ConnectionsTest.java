@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.zaxxer.hikari.HikariDataSource;
 import io.hubline.Hubline;
 import io.hubline.LoadReport;
-import io.hubline.Model;
 import io.hubline.RefusedException;
 import io.hubline.snowflake.standin.Isolation;
 import io.hubline.snowflake.standin.OnStandIn;
@@ -35,24 +34,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Loads through a user's data source, and with tokens that expire. */
 class ConnectionsTest extends OnStandIn {
-  private static final Model MODEL =
-      Model.parse(
-          """
-          vault: vault
-          hubs:
-            customer: {key: [id]}
-          sources:
-            crm:
-              table: vault.landed
-              columns: {id: text, tier: text}
-              keys: {customer: [id]}
-              satellites:
-                crm: {parent: customer, payload: [tier]}
-          """);
 
   private void assertLoads(Backend backend) {
     execute("create table vault.landed (id text, tier text)");
-    try (Hubline hubline = Hubline.open(MODEL, backend)) {
+    try (Hubline hubline = Hubline.open(LANDED_CUSTOMERS, backend)) {
       for (String tier : new String[] {"A", "B"}) {
         execute("insert into vault.landed values ('K1', '" + tier + "')");
         hubline.drain("crm").forEach(LoadReport::requirePassed);

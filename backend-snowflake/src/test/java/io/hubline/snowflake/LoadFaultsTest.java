@@ -7,7 +7,6 @@ import io.hubline.CheckStatus;
 import io.hubline.EngineException;
 import io.hubline.Hubline;
 import io.hubline.LoadReport;
-import io.hubline.Model;
 import io.hubline.snowflake.standin.OnStandIn;
 import io.hubline.snowflake.standin.StandIn;
 import java.time.Duration;
@@ -18,19 +17,6 @@ import org.junit.jupiter.api.Test;
 
 /** Whole loads that meet what only Snowflake does: stale streams, false positives and locks. */
 class LoadFaultsTest extends OnStandIn {
-  private static final String MODEL =
-      """
-      vault: vault
-      hubs:
-        customer: {key: [id]}
-      sources:
-        crm:
-          table: vault.landed
-          columns: {id: text, tier: text}
-          keys: {customer: [id]}
-          satellites:
-            crm: {parent: customer, payload: [tier]}
-      """;
 
   private Hubline hubline;
 
@@ -39,7 +25,7 @@ class LoadFaultsTest extends OnStandIn {
     // Quoted lower-case names, as many loading tools make them.
     execute("create table vault.landed (\"id\" text, \"Tier\" text)");
     hubline =
-        Hubline.builder(Model.parse(MODEL), backend()).lockTimeout(Duration.ofMillis(100)).open();
+        Hubline.builder(LANDED_CUSTOMERS, backend()).lockTimeout(Duration.ofMillis(100)).open();
     load("K1", "A").requirePassed();
   }
 

@@ -1,5 +1,6 @@
 package io.hubline.snowflake.standin;
 
+import io.hubline.Model;
 import io.hubline.snowflake.SnowflakeBackend;
 import io.hubline.spi.Dialect;
 import io.hubline.spi.Engine;
@@ -14,6 +15,22 @@ import org.junit.jupiter.api.BeforeEach;
 public abstract class OnStandIn {
   protected static final SchemaName VAULT = SchemaName.of("vault");
   protected static final Dialect DIALECT = SnowflakeBackend.offline().dialect();
+
+  /** One source, which drains the table {@code vault.landed}. */
+  protected static final Model LANDED_CUSTOMERS =
+      Model.parse(
+          """
+      vault: vault
+      hubs:
+        customer: {key: [id]}
+      sources:
+        crm:
+          table: vault.landed
+          columns: {id: text, tier: text}
+          keys: {customer: [id]}
+          satellites:
+            crm: {parent: customer, payload: [tier]}
+      """);
 
   protected StandIn standIn;
   protected Engine engine;
