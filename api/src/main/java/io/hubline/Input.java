@@ -68,7 +68,7 @@ public final class Input {
 
   /**
    * Returns Java values by column name. A value is of its column's Java type, of a type that
-   * converts to it exactly, or text in plain spelling. The rows are iterated once.
+   * converts to it exactly, or text in plain notation. The rows are iterated once.
    */
   public static Input rows(Iterable<? extends Map<String, ?>> rows) {
     return new Input(new Feed.FromRows(rows));

@@ -131,7 +131,7 @@ public final class TaskBuilder {
 
     /**
      * Starts with the base's rows whose column lies in a range. Both ends are included, and are in
-     * plain spelling, such as {@code 2024-01-31} or {@code 42}.
+     * plain notation, such as {@code 2024-01-31} or {@code 42}.
      */
     public OutputSettings seedRange(String column, String from, String to) {
       return seed(

@@ -207,7 +207,7 @@ class SilentFaultsTest {
       date         | 03/04/2024 ~ 4/13/2024     | the format 'MM/dd/yyyy'
       timestamp    | 31.01.2024 08:00           | the format 'dd.MM.yyyy HH:mm'
       date         | 31 Jan 2024                | the format 'd MMM yyyy'
-      date d/M/y   | 2024-01-31                 | read in plain spelling
+      date d/M/y   | 2024-01-31                 | read in plain notation
       """)
   void anInferredSpellingIsWarnedOfWithItsFormat(String type, String texts, String warning) {
     assertThat(semicolons(type, texts).warnings)

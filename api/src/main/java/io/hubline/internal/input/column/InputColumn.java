@@ -111,12 +111,12 @@ public record InputColumn(
   public String inferred(Optional<String> spelling) {
     if (format != null) {
       return label()
-          + " was read in plain spelling, because its format, "
+          + " was read in plain notation, because its format, "
           + format
           + ", does not fit every value";
     }
     return label()
-        + " is not in plain spelling, so its spelling was inferred from its values; give the column "
+        + " is not in plain notation, so its notation was inferred from its values; give the column "
         + spelling.map(found -> "the format '" + found + "'").orElse("a format");
   }
 
@@ -125,7 +125,7 @@ public record InputColumn(
   }
 
   public BadValue contested(String place, String text) {
-    return needsFormat(place, text, "can be read in two ways, and the column has both spellings");
+    return needsFormat(place, text, "can be read in two ways, and the column has both notations");
   }
 
   public BadValue mixed(String place, String text) {

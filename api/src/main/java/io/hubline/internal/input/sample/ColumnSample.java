@@ -184,7 +184,7 @@ final class ColumnSample {
     }
     String advice =
         spelling.isInferred()
-            ? "not in plain spelling: "
+            ? "not in plain notation: "
                 + spelling.format().map(format -> "format: \"" + format + "\"").orElse("a format")
                 + " makes it certain"
             : "";
