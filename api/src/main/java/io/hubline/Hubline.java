@@ -8,6 +8,8 @@ import io.hubline.internal.batch.plan.StepListing;
 import io.hubline.internal.batch.stage.Feed;
 import io.hubline.internal.environment.EnvironmentService;
 import io.hubline.internal.environment.UserSql;
+import io.hubline.internal.migration.Migrator;
+import io.hubline.internal.migration.UpgradingEnvironments;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Names;
 import io.hubline.internal.model.Source;
@@ -42,6 +44,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jooq.DSLContext;
 import org.jooq.Record;
@@ -187,7 +190,9 @@ public final class Hubline implements AutoCloseable {
   public List<String> deployWith(DeployOptions options) {
     Deployer deployer = vault().deployer();
     Deployer.Request request = new Deployer.Request(options.sameKeys, options.rollback);
-    return options.dryRun ? deployer.preview(request) : deployer.deploy(request);
+    return options.dryRun
+        ? vault().migrator().preview(deployer, request)
+        : vault().migrator().deploy(deployer, request);
   }
 
   /** Loads one batch, and checks it. */
@@ -197,9 +202,9 @@ public final class Hubline implements AutoCloseable {
 
   /** Loads one batch with options, and checks it. */
   public LoadReport load(String source, Input input, LoadOptions options) {
-    return vault()
-        .batches()
-        .load(Names.source(definition, source), input.feed(), options.request());
+    Source found = Names.source(definition, source);
+    Feed feed = input.feed();
+    return writing(() -> vault().batches().load(found, feed, options.request()));
   }
 
   /**
@@ -214,7 +219,7 @@ public final class Hubline implements AutoCloseable {
   public List<List<Path>> groupFiles(
       String source, List<Path> files, Function<Path, Optional<Instant>> appliedAt) {
     Source found = Names.source(definition, source);
-    return vault().batches().group(found, new FileGroups(found, files, appliedAt));
+    return writing(() -> vault().batches().group(found, new FileGroups(found, files, appliedAt)));
   }
 
   /**
@@ -237,10 +242,14 @@ public final class Hubline implements AutoCloseable {
     TableName table = found.input().table();
     SqlText query = found.input().query();
     if (table != null) {
-      vault().batches().drain(found, namespace.table(table), options.request(), reports);
+      writing(
+          () -> {
+            vault().batches().drain(found, namespace.table(table), options.request(), reports);
+            return found;
+          });
     } else if (query != null) {
       Feed feed = new Feed.FromQuery(query, "the query of source " + source);
-      reports.accept(vault().batches().load(found, feed, options.request()));
+      reports.accept(writing(() -> vault().batches().load(found, feed, options.request())));
     } else {
       throw new RefusedException(
           "Cannot load source "
@@ -299,7 +308,8 @@ public final class Hubline implements AutoCloseable {
         services,
         model,
         vault().overview(),
-        new EnvironmentService(definition, services).masking(namespace.environment()),
+        new EnvironmentService(definition, services, Migrator.UNRECORDED_MODELS)
+            .masking(namespace.environment()),
         source -> plan(model, source, namespace));
   }
 
@@ -318,8 +328,12 @@ public final class Hubline implements AutoCloseable {
    * snapshots that late rows changed. Returns how many snapshots of each table were written.
    */
   public Map<String, Long> refresh(Instant until) {
-    vault().awaitSnapshotInputs();
-    return Refresher.run(services, vault().deployer(), vault().model(), JavaValues.utc(until));
+    return writing(
+        () -> {
+          vault().awaitSnapshotInputs();
+          return Refresher.run(
+              services, vault().deployer(), vault().model(), JavaValues.utc(until));
+        });
   }
 
   /**
@@ -330,7 +344,10 @@ public final class Hubline implements AutoCloseable {
    *     written to one of the tables
    */
   public AdoptReport adopt(AdoptOptions options) {
-    return new Adoption(services(), vault().deployer(), vault().model(), options.request()).run();
+    return writingUnless(
+        options.request().dryRun(),
+        () ->
+            new Adoption(services(), vault().deployer(), vault().model(), options.request()).run());
   }
 
   /**
@@ -340,8 +357,10 @@ public final class Hubline implements AutoCloseable {
    * @throws RefusedException for an unknown batch, or if a later one is needed and was not kept
    */
   public RemovalReport retract(String source, List<String> batchIds, UndoOptions options) {
-    return Retraction.run(
-        vault().undo(), Names.source(definition, source), batchIds, options.request());
+    Source found = Names.source(definition, source);
+    return writingUnless(
+        options.request().dryRun(),
+        () -> Retraction.run(vault().undo(), found, batchIds, options.request()));
   }
 
   /**
@@ -353,13 +372,13 @@ public final class Hubline implements AutoCloseable {
    */
   public RemovalReport erase(
       String hub, List<? extends @Nullable Object> key, UndoOptions options) {
-    return erasure(hub, key, options).erase();
+    return writingUnless(options.request().dryRun(), () -> erasure(hub, key, options).erase());
   }
 
   /** Lets later rows of an erased key into the personal tables again. */
   public RemovalReport liftErasure(
       String hub, List<? extends @Nullable Object> key, UndoOptions options) {
-    return erasure(hub, key, options).lift();
+    return writingUnless(options.request().dryRun(), () -> erasure(hub, key, options).lift());
   }
 
   private Erasure erasure(String hub, List<? extends @Nullable Object> key, UndoOptions options) {
@@ -382,12 +401,15 @@ public final class Hubline implements AutoCloseable {
    * snapshots, and does the engine's own upkeep. It is safe beside loads.
    */
   public RemovalReport maintain(Duration journalOlderThan) {
-    return Maintenance.run(vault().undo(), journalOlderThan);
+    return writing(() -> Maintenance.run(vault().undo(), journalOlderThan));
   }
 
   /** Returns the means to create, compare and drop environments. */
   public Environments environments() {
-    return new EnvironmentService(definition, services());
+    return new UpgradingEnvironments(
+        new EnvironmentService(definition, services(), Migrator.UNRECORDED_MODELS),
+        definition,
+        services);
   }
 
   /**
@@ -454,6 +476,15 @@ public final class Hubline implements AutoCloseable {
   /** Returns any table or view of the vault by its full name, such as {@code mart_daily}. */
   public Table<Record> table(String name) {
     return vault().tables().table(name);
+  }
+
+  /** Runs a command that writes, and so upgrades the vault if it needs that. */
+  private <T> T writing(Supplier<T> command) {
+    return vault().migrator().upgrading(command);
+  }
+
+  private <T> T writingUnless(boolean dryRun, Supplier<T> command) {
+    return dryRun ? command.get() : writing(command);
   }
 
   private Services services() {

@@ -3,6 +3,7 @@ package io.hubline;
 import io.hubline.internal.batch.Batches;
 import io.hubline.internal.environment.EnvironmentService;
 import io.hubline.internal.environment.vault.DependentVaults;
+import io.hubline.internal.migration.Migrator;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Names;
 import io.hubline.internal.model.VaultReads;
@@ -26,6 +27,7 @@ record OpenVault(
     Services services,
     Vault model,
     Deployer deployer,
+    Migrator migrator,
     Batches batches,
     Tables tables,
     DeployedVault undo) {
@@ -34,19 +36,22 @@ record OpenVault(
     EnvironmentName environment = namespace.environment();
     Deployer deployer =
         environment == null
-            ? new Deployer(services, model)
+            ? new Deployer(services, model, Migrator.UNRECORDED_MODELS)
             : new Deployer(
                 services,
                 model,
+                Migrator.UNRECORDED_MODELS,
                 () ->
-                    new EnvironmentService(definition, services)
+                    new EnvironmentService(definition, services, Migrator.UNRECORDED_MODELS)
                         .requireVault(environment.name(), Names.vault(definition)));
+    Migrator migrator = new Migrator(services, model, environment);
     return new OpenVault(
         services,
         model,
         deployer,
+        migrator,
         new Batches(services, deployer, model),
-        new Tables(services, model, new Model(definition).hasher()),
+        new Tables(services, model, new Model(definition).hasher(), migrator::requireQueryable),
         new DeployedVault(
             services,
             deployer,

@@ -14,6 +14,7 @@ import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.hubline.spi.Engine;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +27,27 @@ class ArchitectureTest {
   @Test
   void internalPackagesHaveNoCycle() {
     slices().matching("io.hubline.internal.(**)").should().beFreeOfCycles().check(API);
+  }
+
+  @Test
+  void onlyTheEntryPointCallsTheMigration() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("io.hubline", "..internal.migration")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..internal.migration")
+        .check(API);
+  }
+
+  @Test
+  void onlyTheMigrationCallsAnEnginesMigration() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..internal.migration")
+        .should()
+        .callMethod(Engine.class, "migration")
+        .check(API);
   }
 
   @Test

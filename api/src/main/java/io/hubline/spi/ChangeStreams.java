@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,13 +63,5 @@ public interface ChangeStreams {
    */
   default boolean isIdle(Session session, StreamName stream, String offset) {
     return false;
-  }
-
-  /**
-   * Returns the rows of a landing table that had been read at an offset of an older stored format,
-   * if the engine can still tell. It serves an engine that no longer streams landing tables.
-   */
-  default Optional<Table<?>> readByOlderOffset(Session session, StreamName stream, String offset) {
-    return Optional.empty();
   }
 }

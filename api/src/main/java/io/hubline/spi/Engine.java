@@ -1,6 +1,7 @@
 package io.hubline.spi;
 
 import io.hubline.RefusedException;
+import java.util.Optional;
 
 /** An open backend, which hands out narrow services. It and they are thread-safe. */
 public interface Engine extends AutoCloseable {
@@ -22,6 +23,11 @@ public interface Engine extends AutoCloseable {
 
   default Upkeep upkeep() {
     return new Upkeep() {};
+  }
+
+  /** Returns this engine's part in the upgrade of a vault. */
+  default EngineMigration migration() {
+    return (session, stream, offset) -> Optional.empty();
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.hubline.duckdb;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Engine;
+import io.hubline.spi.EngineMigration;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
@@ -40,6 +41,11 @@ final class DuckDbEngine implements Engine, Upkeep {
   @Override
   public ChangeStreams streams() {
     return new DuckDbStreams();
+  }
+
+  @Override
+  public EngineMigration migration() {
+    return new DuckDbMigration();
   }
 
   @Override

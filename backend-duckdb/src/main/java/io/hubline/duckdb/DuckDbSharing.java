@@ -64,7 +64,7 @@ final class DuckDbSharing implements Sharing {
   }
 
   /**
-   * A point is {@code row id/fingerprint/newest load time}, and in format 1 has no time. After a
+   * A point is {@code row id/fingerprint}, and optionally {@code /newest load time}. After a
    * delete, a checkpoint moves later rows below the row id, and the time keeps them out.
    */
   private static String frozen(TableName table, String point) {

@@ -7,8 +7,6 @@ import io.hubline.spi.StreamName;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB has no streams, so an offset is a number of rows with a guard. */
@@ -28,10 +26,5 @@ final class DuckDbStreams implements ChangeStreams {
     Map<StreamName, Changes> opened = new LinkedHashMap<>();
     ranges.forEach((name, range) -> opened.put(name, changes.get(distinct.indexOf(range))));
     return opened;
-  }
-
-  @Override
-  public Optional<Table<?>> readByOlderOffset(Session session, StreamName stream, String offset) {
-    return OlderLandingOffset.rowsRead(session, stream, offset);
   }
 }

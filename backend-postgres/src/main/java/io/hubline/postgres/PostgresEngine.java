@@ -3,6 +3,7 @@ package io.hubline.postgres;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Engine;
+import io.hubline.spi.EngineMigration;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import io.hubline.spi.Sharing;
@@ -43,6 +44,11 @@ final class PostgresEngine implements Engine, Upkeep {
   @Override
   public ChangeStreams streams() {
     return new TransactionStreams();
+  }
+
+  @Override
+  public EngineMigration migration() {
+    return new PostgresMigration();
   }
 
   @Override

@@ -4,8 +4,6 @@ import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Changes;
 import io.hubline.spi.Session;
 import io.hubline.spi.StreamName;
-import java.util.Optional;
-import org.jooq.Table;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +14,5 @@ final class TransactionStreams implements ChangeStreams {
   @Override
   public Changes open(Session session, StreamName stream, @Nullable String offset) {
     return VaultStream.open(session, stream.table(), offset);
-  }
-
-  @Override
-  public Optional<Table<?>> readByOlderOffset(Session session, StreamName stream, String offset) {
-    return OlderLandingOffset.rowsRead(session, stream, offset);
   }
 }

@@ -14,15 +14,17 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.hubline.Batch;
 import io.hubline.DeployOptions;
+import io.hubline.EngineException;
 import io.hubline.EnvironmentRequest;
 import io.hubline.Hubline;
 import io.hubline.LoadOptions;
 import io.hubline.LoadReport;
 import io.hubline.Model;
-import io.hubline.RemovalReport;
+import io.hubline.RefusedException;
 import io.hubline.UndoOptions;
 import io.hubline.duckdb.DuckDbBackend;
 import io.hubline.spi.Backend;
+import io.hubline.testkit.internal.WatchedBackend;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,8 +32,12 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,31 +60,222 @@ class StoredFormatTest {
     return hubline.sql(select).orElseThrow().getValues(0, String.class);
   }
 
+  /** Lets some writes through and fails all later ones. Returns whether the work failed. */
+  private static boolean crashesAfter(int writes, WatchedBackend backend, Runnable work) {
+    AtomicInteger left = new AtomicInteger(writes);
+    backend.intercept(
+        call -> {
+          if (call.writes() && left.decrementAndGet() < 0) {
+            throw new EngineException("Injected failure");
+          }
+          return call.proceed();
+        });
+    try {
+      work.run();
+      return false;
+    } catch (EngineException crash) {
+      return true;
+    } finally {
+      backend.heal();
+    }
+  }
+
   private static String format(Hubline hubline, String schema) {
     return column(hubline, "select max(format_version) from " + schema + ".hubline_vault").get(0);
   }
 
-  @Test
-  void readingAVaultOfFormatOneDoesNotMigrateIt() throws Exception {
-    Backend backend = restore("format-1-in-use.sql");
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void aCommandThatOnlyReadsAsksForADeploy(String dump) throws Exception {
+    Backend backend = restore(dump);
     try (Hubline hubline = Hubline.open(withLanding(), backend);
         Hubline review = Hubline.builder(withLanding(), backend).environment("review").open()) {
+      List<ThrowingCallable> reads = new ArrayList<>();
       for (Hubline vault : List.of(hubline, review)) {
-        assertThat(vault.status().deployed()).isTrue();
+        reads.addAll(
+            List.of(
+                vault::status,
+                vault::check,
+                vault::report,
+                vault::batches,
+                () -> vault.rejects("orders"),
+                () -> vault.dsl().fetchCount(vault.satellite("tier").current())));
+      }
+      reads.add(() -> hubline.environments().check("review"));
+      reads.add(() -> hubline.environments().diff("review"));
+      reads.add(() -> hubline.environments().create(EnvironmentRequest.named("trial")));
+      reads.add(() -> hubline.erase("customer", List.of("k1"), UndoOptions.defaults().dryRun()));
+      reads.add(
+          () -> hubline.retract("roster", List.of("january-3"), UndoOptions.defaults().dryRun()));
+
+      assertThat(reads)
+          .allSatisfy(
+              read ->
+                  assertThatThrownBy(read)
+                      .isInstanceOf(RefusedException.class)
+                      .hasMessageContaining("Run 'hubline deploy' first"));
+      assertThat(format(hubline, "shop")).isNotEqualTo("3");
+      assertThat(column(review, "select count(*) from {vault}.sat_tier_current"))
+          .containsExactly("2");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void aDryRunListsWhatTheUpgradeThenDoes(String dump) throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore(dump))) {
+      List<String> planned = hubline.deployWith(DeployOptions.defaults().dryRun());
+
+      assertThat(format(hubline, "shop")).isNotEqualTo("3");
+      assertThat(hubline.deploy())
+          .isEqualTo(planned)
+          .anyMatch(line -> line.startsWith("upgraded the vault from format"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void aDeployOfTheBaseUpgradesItsEnvironment(String dump) throws Exception {
+    Backend backend = restore(dump);
+    try (Hubline hubline = Hubline.open(withLanding(), backend);
+        Hubline review = Hubline.builder(withLanding(), backend).environment("review").open()) {
+      hubline.deploy();
+
+      for (Hubline vault : List.of(hubline, review)) {
         vault.check().requirePassed();
         assertThat(vault.report()).contains("sat_tier");
         assertThat(vault.dsl().fetchCount(vault.satellite("tier").current())).isEqualTo(2);
-        assertThat(vault.deployWith(DeployOptions.defaults().dryRun()))
-            .contains("upgraded the vault from format 1 to 3");
       }
       assertThat(hubline.status().unfinishedBatches())
           .extracting(Batch::source)
           .containsExactly("visits");
       assertThat(hubline.environments().check("review")).isEmpty();
       assertThat(hubline.environments().diff("review").toMarkdownWithSamples()).contains("K9");
+      review.deploy();
+      assertThat(hubline.environments().diff("review").toMarkdownWithSamples())
+          .doesNotContain("changed from");
+    }
+  }
 
+  @Test
+  void aWriteInAnEnvironmentDoesNotUpgradeItsBase() throws Exception {
+    try (Hubline review =
+        Hubline.builder(withLanding(), restore("format-2.sql")).environment("review").open()) {
+      assertThatThrownBy(review::deploy)
+          .hasMessageContainingAll("its base", "Run 'hubline deploy' first");
+      assertThat(format(review, "shop")).isEqualTo("2");
+      assertThat(format(review, "shop_review")).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void anEnvironmentIsDroppedWithoutUpgradingItsBase() throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore("format-1-in-use.sql"))) {
+      hubline.environments().drop("review");
+
+      assertThat(
+              column(
+                  hubline,
+                  "select table_name from information_schema.tables where table_schema = 'shop_review'"))
+          .isEmpty();
       assertThat(format(hubline, "shop")).isEqualTo("1");
-      assertThat(format(hubline, "shop_review")).isEqualTo("1");
+    }
+  }
+
+  @Test
+  void anEnvironmentThatHasLostItsBaseTableCanBeDropped() throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore("format-1-in-use.sql"))) {
+      hubline.sql("drop table shop.sat_roster");
+
+      hubline.environments().drop("review");
+
+      assertThat(hubline.environments().list()).isEmpty();
+    }
+  }
+
+  @Test
+  void aRefusedDeployUpgradesNothing() throws Exception {
+    try (Hubline hubline =
+        Hubline.open(edited("payload: [tier]", "payload: [weight]"), restore("format-2.sql"))) {
+      assertThatThrownBy(hubline::deploy).hasMessageContaining("tier would be removed");
+
+      assertThat(format(hubline, "shop")).isEqualTo("2");
+    }
+  }
+
+  @Test
+  void theUpgradeRecordsTheTimesOfFormatOnesExtracts() throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore("format-1-in-use.sql"))) {
+      hubline.deploy();
+
+      String batches = "select batch_id from %s.hubline_extracts_sat_roster order by applied_ts";
+      assertThat(column(hubline, batches.formatted("shop")))
+          .containsExactly("january-1", "january-3");
+      assertThat(column(hubline, batches.formatted("shop_review")))
+          .containsExactly("january-1", "january-3", "january-4");
+    }
+  }
+
+  @Test
+  void theUpgradeTurnsARangeSeedIntoItsQuery() throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore("format-1-in-use.sql"))) {
+      String range = "\"range\":{\"column\":\"at\",\"from\":\"2024-01-01\",\"to\":\"2024-01-02\"}";
+      hubline.sql(
+          "update hubline_meta.environments set inventory = replace(inventory, '\"LANDING\"', '\"OUTPUT\","
+              + range
+              + "')");
+
+      hubline.deploy();
+
+      assertThat(hubline.environments().diff("review").toMarkdownWithSamples())
+          .contains("as seeded with at from 2024-01-01 to 2024-01-02");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void aMissingLandingTableDoesNotStopTheUpgrade(String dump) throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore(dump))) {
+      hubline.sql("alter table landing.visits rename to away");
+      hubline.deploy();
+      hubline.sql("alter table landing.away rename to visits");
+      hubline.sql("insert into landing.visits values ('k1', 'pay', '2024-01-03')");
+
+      assertThatThrownBy(() -> hubline.drain("visits"))
+          .hasMessageContainingAll("--reread", "--skip");
+      hubline.drain("visits", LoadOptions.defaults().reread());
+
+      assertThat(column(hubline, "select page from shop.sat_visit_history order by applied_ts"))
+          .containsExactly("home", "cart", "pay");
+    }
+  }
+
+  @Test
+  void theDigestsOfFormatTwoFindTheNewRowsOfAChangedTable() throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore("format-2.sql"))) {
+      hubline.sql("delete from landing.visits where page = 'home'");
+      hubline.sql("insert into landing.visits values ('k1', 'pay', '2024-01-03')");
+
+      assertThat(hubline.drain("visits")).extracting(LoadReport::rows).containsExactly(1L, 1L);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  void anUpgradeIsFinishedAfterCrashes(String dump) throws Exception {
+    WatchedBackend backend = new WatchedBackend(restore(dump));
+    try (Hubline hubline = Hubline.open(withLanding(), backend)) {
+      int writes = 1;
+      while (crashesAfter(writes, backend, hubline::deploy)) {
+        writes += 9;
+      }
+      assertThat(writes).isGreaterThan(20);
+      hubline.sql("insert into landing.visits values ('k1', 'pay', '2024-01-03')");
+
+      assertThat(hubline.drain("visits")).extracting(LoadReport::rows).containsExactly(1L, 1L);
+      assertThat(column(hubline, "select count(*) from shop_review.hubline_extracts_sat_roster"))
+          .containsExactly("3");
+      hubline.check().requirePassed();
     }
   }
 
@@ -123,8 +320,7 @@ class StoredFormatTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
-  void anErasureFindsOlderRejectsAndReachesAnEnvironmentThatIsNotUpgraded(String dump)
-      throws Exception {
+  void anErasureFindsOlderRejectsAndReachesTheEnvironment(String dump) throws Exception {
     Backend backend = restore(dump);
     Model marked =
         Model.parse(
@@ -134,14 +330,10 @@ class StoredFormatTest {
                 .replaceAll("payload: \\[(tier|page)]", "$0, personal: true"));
     try (Hubline hubline = Hubline.open(marked, backend);
         Hubline review = Hubline.builder(withLanding(), backend).environment("review").open()) {
-      RemovalReport planned =
-          hubline.erase("customer", List.of("k2"), UndoOptions.defaults().dryRun());
-      assertThat(format(hubline, "shop")).isNotEqualTo("3");
 
       assertThat(hubline.erase("customer", List.of("k2"), UndoOptions.defaults()).rows())
           .containsEntry("hubline_rejects", 1L)
-          .containsKey("shop_review.sat_tier")
-          .isEqualTo(planned.rows());
+          .containsKey("shop_review.sat_tier");
       assertThat(hubline.erase("customer", List.of("k1"), UndoOptions.defaults()).rows())
           .containsEntry("hubline_stage_visits", 1L);
 
@@ -183,17 +375,16 @@ class StoredFormatTest {
   }
 
   @Test
-  void anEnvironmentOnAVaultOfFormatOneLeavesThatVaultAsItIs() throws Exception {
+  void anEnvironmentIsMadeOnAnUpgradedVault() throws Exception {
     Backend backend = restore("format-1.sql");
     try (Hubline hubline = Hubline.open(MODEL, backend);
         Hubline trial = Hubline.builder(MODEL, backend).environment("trial").open()) {
+      hubline.deploy();
       hubline.environments().create(EnvironmentRequest.named("trial"));
       load(trial, "roster", "id \n K1", asOf(2));
 
       assertThat(trial.dsl().fetchCount(trial.satellite("roster").history())).isEqualTo(4);
       trial.check().requirePassed();
-      assertThat(format(hubline, "shop")).isEqualTo("1");
-      assertThat(format(hubline, "shop_trial")).isEqualTo("3");
     }
   }
 
@@ -320,6 +511,7 @@ class StoredFormatTest {
   @ValueSource(strings = {"format-1.sql", "format-1-in-use.sql", "format-2.sql"})
   void aStoredVaultOpensChecksAndLoadsOn(String dump) throws Exception {
     try (Hubline hubline = Hubline.open(MODEL, restore(dump))) {
+      hubline.maintain(Duration.ofDays(100_000));
       assertThat(hubline.status().latestBatches())
           .extracting(Batch::batchId, Batch::status)
           .contains(tuple("first", Batch.Status.PASSED), tuple("january-3", Batch.Status.PASSED));

@@ -103,7 +103,6 @@ final class Landing {
     return state
         .place()
         .filter(place -> state.pending().isEmpty() && place.origin().equals(origin(source, table)))
-        .flatMap(place -> Bookmark.parse(place.bookmark()))
-        .map(Bookmark::stream);
+        .map(place -> Bookmark.parse(place.bookmark()).stream());
   }
 }

@@ -10,7 +10,6 @@ import io.hubline.internal.landing.Comparison;
 import io.hubline.internal.landing.Comparison.Counts;
 import io.hubline.internal.landing.Deliveries;
 import io.hubline.internal.landing.HeldRows;
-import io.hubline.internal.landing.OlderOffset;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
@@ -26,7 +25,6 @@ import io.hubline.spi.StatementException;
 import io.hubline.spi.StreamName;
 import io.hubline.spi.TableName;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
@@ -90,7 +88,7 @@ final class LandingRead {
     this.stored = lastMove == null ? null : lastMove.bookmark();
     this.last =
         stored != null
-            ? Bookmark.parse(stored).filter(held::canRead)
+            ? Optional.of(Bookmark.parse(stored)).filter(held::canRead)
             : Optional.of(
                 locked.facts().holds(Fact.OFFSET, false) ? held.assumed() : Bookmark.START);
   }
@@ -133,7 +131,7 @@ final class LandingRead {
     if (lastMove == null || stored == null) {
       return last.map(Bookmark::stream).orElse(null);
     }
-    return lastMove.origin().equals(origin) ? Bookmark.streamOffset(stored).orElse(null) : null;
+    return lastMove.origin().equals(origin) ? Bookmark.parse(stored).stream() : null;
   }
 
   private void follow(Changes changes, String offset) {
@@ -185,12 +183,11 @@ final class LandingRead {
   }
 
   private void compare(Table<?> table, @Nullable String offset) {
-    Optional<Bookmark> known = last.or(() -> migrated(table));
-    if (known.isEmpty()) {
+    if (last.isEmpty()) {
       compareWithNoRecord(table, offset);
       return;
     }
-    Bookmark before = known.get();
+    Bookmark before = last.get();
     Deliveries deliveries =
         new Deliveries(setting, locked.services().engine().workspace(), source, origin);
     Comparison comparison = deliveries.compare(before, table, streamed);
@@ -200,7 +197,7 @@ final class LandingRead {
       return;
     }
     counts = counts.gaining(locked.facts().get(Fact.ROWS, counts.gained()));
-    if (counts.gained() == 0 && comparison.isUnchanged() && last.isPresent() && !streamed) {
+    if (counts.gained() == 0 && comparison.isUnchanged() && !streamed) {
       return;
     }
     LongFunction<Bookmark> remember = count -> comparison.remember().withStream(offset);
@@ -226,18 +223,6 @@ final class LandingRead {
           "Cannot load " + origin + ": " + unreadable.getMessage(), unreadable);
     }
     finish(before, stage.fill(rows, List.of(), remember), counts.lost() > 0);
-  }
-
-  private Optional<Bookmark> migrated(Table<?> table) {
-    return older()
-        .flatMap(older -> older.rowsRead(Objects.requireNonNull(stored), table))
-        .map(rows -> held.replace(prepared(), rows));
-  }
-
-  private Optional<OlderOffset> older() {
-    return stored != null && Bookmark.parse(stored).isEmpty()
-        ? Optional.of(new OlderOffset(setting, locked.services().engine(), source, stream))
-        : Optional.empty();
   }
 
   /** With no record, the whole table is loaded only where that can bring no old row back. */
@@ -286,7 +271,6 @@ final class LandingRead {
     if (before.rows() > 0 && (lostRows || recorded.first() != before.first())) {
       held.forgetLost(before, recorded);
     }
-    older().ifPresent(OlderOffset::forget);
   }
 
   private RefusedException refusal(String reason) {

@@ -21,6 +21,7 @@ import io.hubline.internal.environment.vault.FrozenRows;
 import io.hubline.internal.environment.vault.VaultFork;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.deploy.UnrecordedModels;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.TableName;
 import java.time.Instant;
@@ -41,15 +42,21 @@ final class CreationPlanner {
   private final Registry registry;
   private final Definition model;
   private final EnvironmentRequest request;
+  private final UnrecordedModels unrecorded;
   private final Obstacles obstacles;
   private final List<String> warnings = new ArrayList<>();
 
   CreationPlanner(
-      CachedCatalog catalog, Registry registry, Definition model, EnvironmentRequest request) {
+      CachedCatalog catalog,
+      Registry registry,
+      Definition model,
+      EnvironmentRequest request,
+      UnrecordedModels unrecorded) {
     this.catalog = catalog;
     this.registry = registry;
     this.model = model;
     this.request = request;
+    this.unrecorded = unrecorded;
     this.obstacles = new Obstacles(action(request));
   }
 
@@ -76,7 +83,8 @@ final class CreationPlanner {
         scope.sources().isEmpty()
             ? Optional.empty()
             : Optional.of(
-                new VaultFork(catalog, model, scope.sources(), entry, inventory, ancestry));
+                new VaultFork(
+                    catalog, model, scope.sources(), entry, inventory, ancestry, unrecorded));
     vault.ifPresent(fork -> fork.validate(request.asKnownAt(), obstacles, warnings::add));
     Inventory withVault = vault.map(fork -> inventory.with(fork.intent())).orElse(inventory);
     Coverage tables = scope.without(withVault::isOfVault);

@@ -29,6 +29,7 @@ import io.hubline.internal.model.Names;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Masking;
+import io.hubline.internal.vault.deploy.UnrecordedModels;
 import io.hubline.internal.vault.naming.EnvironmentName;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Syntax;
@@ -47,10 +48,12 @@ import org.jspecify.annotations.Nullable;
 public final class EnvironmentService implements Environments {
   private final Definition model;
   private final Services services;
+  private final UnrecordedModels unrecorded;
 
-  public EnvironmentService(Definition model, Services services) {
+  public EnvironmentService(Definition model, Services services, UnrecordedModels unrecorded) {
     this.model = model;
     this.services = services;
+    this.unrecorded = unrecorded;
   }
 
   /**
@@ -86,7 +89,7 @@ public final class EnvironmentService implements Environments {
     Registry registry = new Registry(catalog);
     if (!registry.present()) {
       // The lock lives in the registry's schema, which a refused request should not leave behind.
-      new CreationPlanner(catalog.afresh(), registry, model, request).plan();
+      new CreationPlanner(catalog.afresh(), registry, model, request, unrecorded).plan();
       registry.prepare();
     }
     return registry.locked(
@@ -95,7 +98,7 @@ public final class EnvironmentService implements Environments {
             new Creation(
                     catalog,
                     registry,
-                    new CreationPlanner(catalog, registry, model, request).plan(),
+                    new CreationPlanner(catalog, registry, model, request, unrecorded).plan(),
                     CreationPlanner.action(request))
                 .run());
   }
@@ -105,7 +108,7 @@ public final class EnvironmentService implements Environments {
     awaitRetractions(request);
     CachedCatalog catalog = new CachedCatalog(services);
     Blueprint blueprint =
-        new CreationPlanner(catalog, new Registry(catalog), model, request).plan();
+        new CreationPlanner(catalog, new Registry(catalog), model, request, unrecorded).plan();
     return blueprint.report(
         blueprint.entry(),
         blueprint.inventory(),

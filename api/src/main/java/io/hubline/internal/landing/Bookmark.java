@@ -5,7 +5,6 @@ import io.hubline.internal.sql.StoredJson;
 import io.hubline.spi.ColumnInfo;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param first the first drain whose {@link HeldRows} count
  * @param last the last such drain. Rows of a later one were left by a crash
  * @param rows how many rows the table held
- * @param hash the algorithm of their digests
+ * @param hash the algorithm of their digests, or null if the vault has no record of those rows
  * @param columns the table's columns at that time, in the order in which they were hashed
  */
 public record Bookmark(
-    @Nullable String stream, long first, long last, long rows, String hash, List<Heading> columns) {
+    @Nullable String stream,
+    long first,
+    long last,
+    long rows,
+    @Nullable String hash,
+    List<Heading> columns) {
   /** Stands before the table's first row. */
   public static final Bookmark START = new Bookmark(null, 0, 0, 0, "", List.of());
 
@@ -40,17 +44,13 @@ public record Bookmark(
     }
   }
 
-  /** Reads a stored bookmark. Returns empty for an offset that an earlier release stored. */
-  public static Optional<Bookmark> parse(String text) {
-    return text.startsWith("{")
-        ? Optional.of(StoredJson.read(Bookmark.class, text))
-        : Optional.empty();
+  /** Returns a bookmark that knows at most the offset of a stream, and not which rows were read. */
+  public static Bookmark withNoRecord(@Nullable String stream) {
+    return new Bookmark(stream, 0, 0, 0, null, List.of());
   }
 
-  /** Returns the offset of the engine's stream in a stored bookmark of any format. */
-  public static Optional<String> streamOffset(String text) {
-    Optional<Bookmark> bookmark = parse(text);
-    return bookmark.isEmpty() ? Optional.of(text) : bookmark.map(Bookmark::stream);
+  public static Bookmark parse(String text) {
+    return StoredJson.read(Bookmark.class, text);
   }
 
   public String text() {

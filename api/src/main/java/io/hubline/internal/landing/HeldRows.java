@@ -67,7 +67,8 @@ public final class HeldRows {
 
   /** Returns whether a bookmark's digests can be compared with new ones. */
   public boolean canRead(Bookmark bookmark) {
-    return bookmark.rows() == 0 || bookmark.hash().equals(vault.algorithm().toString());
+    String hash = bookmark.hash();
+    return hash != null && (bookmark.rows() == 0 || hash.equals(vault.algorithm().toString()));
   }
 
   /** Returns whether a bookmark's digests are of the columns that the table has now. */

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jooq.DSLContext;
+import org.jooq.ExecuteListener;
 import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.Table;
@@ -35,6 +36,7 @@ public final class Tables {
   private final Services services;
   private final Vault vault;
   private final Hasher hasher;
+  private final Runnable admission;
   private volatile @Nullable Map<String, Table<Record>> ofModel;
 
   private record TypedKeys(
@@ -44,15 +46,20 @@ public final class Tables {
       Map<String, KeyTable> roles)
       implements KeyTable {}
 
-  public Tables(Services services, Vault vault, Hasher hasher) {
+  /** Takes an {@code admission} that runs before each query, and throws to refuse it. */
+  public Tables(Services services, Vault vault, Hasher hasher, Runnable admission) {
     this.services = services;
     this.vault = vault;
     this.hasher = hasher;
+    this.admission = admission;
   }
 
   /** Returns a context in which generated classes name this vault's tables. */
   public DSLContext dsl() {
-    return new Queries(services).context(GeneratedSchema.mapped(vault));
+    return new Queries(services)
+        .context(
+            GeneratedSchema.mapped(vault)
+                .deriveAppending(ExecuteListener.onExecuteStart(query -> admission.run())));
   }
 
   Hasher hasher() {

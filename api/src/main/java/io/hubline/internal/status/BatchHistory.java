@@ -148,8 +148,8 @@ public final class BatchHistory {
   }
 
   /**
-   * A batch with no id of the caller's is loaded again as a new batch with the same rows. Format 1
-   * kept no fingerprint of such a batch, so there its origin and size must do.
+   * A batch with no id of the caller's is loaded again as a new batch with the same rows. If the
+   * journal has no fingerprint of the batch, its origin and size must do.
    */
   private static boolean isRerunBy(BatchEvent earlier, BatchEvent later) {
     return earlier.stage() == null

@@ -15,7 +15,7 @@ import io.hubline.spi.Session;
 import java.util.List;
 import java.util.Optional;
 
-/** Answers an operator's questions about a vault as it is deployed, in any stored format. */
+/** Answers an operator's questions about a vault as it is deployed. */
 public final class Overview {
   private final Services services;
   private final Deployer deployer;

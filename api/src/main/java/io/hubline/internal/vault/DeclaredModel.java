@@ -12,8 +12,8 @@ import java.util.Map;
  * @param tables the settings of each hub, link, satellite, PIT and bridge, beyond its shape
  * @param views each view's SQL, without its layout and the same in every environment
  * @param superseded a digest of each other model that the vault, or its base, has had
- * @param provisional whether only loads have deployed since an older format, which did not record
- *     what had left the model. This model may then lack parts that are still in use.
+ * @param provisional whether only loads have deployed since the vault had tables and no recorded
+ *     model. This model may then lack parts that are still in use.
  */
 public record DeclaredModel(
     Map<String, Map<String, String>> sources,

@@ -13,13 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Where a vault's tables are read and written. The two differ under an overlay.
  *
  * @param schema the vault's schema in the current environment
- * @param standIns how to read the tables that a vault of an older format lacks, whole or in part
  */
-public record Layout(
-    SchemaName schema, Map<String, Overlay> overlays, Map<String, StandIn> standIns) {
-  public Layout(SchemaName schema, Map<String, Overlay> overlays) {
-    this(schema, overlays, Map.of());
-  }
+public record Layout(SchemaName schema, Map<String, Overlay> overlays) {
 
   /** Returns the table or view that has all of a table's rows. */
   public TableName read(String table) {
@@ -64,7 +59,10 @@ public record Layout(
 
   /** Returns the stream that drains a source's landing table. */
   public StreamName landingStream(Source source, TableName table) {
-    return new StreamName(
-        schema.table("hubline_landing_" + source.name()), table, true, source.input().appendOnly());
+    return landingStream(source.name(), table, source.input().appendOnly());
+  }
+
+  public StreamName landingStream(String source, TableName table, boolean appendOnly) {
+    return new StreamName(schema.table("hubline_landing_" + source), table, true, appendOnly);
   }
 }

@@ -6,6 +6,7 @@ import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.StoredJson;
 import io.hubline.spi.TableSpec.Purpose;
 import java.time.LocalDateTime;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,20 +19,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a vault records of its deployed model. Its JSON is part of the stored format.
  *
- * @param format the version of the stored format, which is recorded beside the JSON
  * @param tables every table that Hubline made from a model, each after its parents, also those that
  *     have since left the model
  * @param keys for each source, what decides the text of its keys
  * @param views the text of each of the user's views
  * @param floor a time that every new {@code load_ts} must pass
- * @param declared the model itself, or null if an older format left it unrecorded
+ * @param declared the model itself, or null until one has been recorded
  * @param unbuilt for each PIT or bridge that a deploy has changed and not yet rebuilt, the newest
  *     snapshot that it had
  * @param privacy what erasures go by
- * @param standIns for the tables that an older format lacks; they are not recorded
  */
 public record Manifest(
-    int format,
     HashAlgorithm hash,
     Map<String, TableShape> tables,
     Map<String, Map<String, String>> keys,
@@ -40,14 +38,13 @@ public record Manifest(
     LocalDateTime floor,
     @Nullable DeclaredModel declared,
     Map<String, LocalDateTime> unbuilt,
-    Privacy privacy,
-    Map<String, StandIn> standIns) {
-  /** The stored format that this release writes. */
+    Privacy privacy) {
+  /** The stored format that this release reads and writes. It is recorded beside the JSON. */
   public static final int FORMAT = 3;
 
   private static final String HASH_TYPE = "hash";
 
-  /** The JSON object. */
+  /** The JSON object. A map or list that is left out is empty. */
   public record Recorded(
       String hash,
       Map<String, RecordedTable> tables,
@@ -73,7 +70,6 @@ public record Manifest(
   /** Returns the manifest of a vault with nothing in it. */
   public static Manifest empty(HashAlgorithm hash) {
     return new Manifest(
-        FORMAT,
         hash,
         Map.of(),
         Map.of(),
@@ -82,44 +78,36 @@ public record Manifest(
         Metadata.GHOST_TIME,
         null,
         Map.of(),
-        Privacy.NONE,
-        Map.of());
+        Privacy.NONE);
   }
 
   public Manifest withViews(Map<String, String> views) {
-    return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
+    return new Manifest(hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy);
   }
 
   public Manifest withOverlays(Map<String, Overlay> overlays, LocalDateTime floor) {
-    return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
+    return new Manifest(hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy);
   }
 
   public Manifest withUnbuilt(Map<String, LocalDateTime> unbuilt) {
-    return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
+    return new Manifest(hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy);
   }
 
   public Manifest withPrivacy(Privacy privacy) {
-    return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
+    return new Manifest(hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy);
   }
 
-  public Manifest withStandIns(Map<String, StandIn> standIns) {
-    return new Manifest(
-        format, hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy, standIns);
+  /** Returns it with some tables added, or put in place of those that have their names. */
+  public Manifest withTables(Collection<TableShape> changed) {
+    Map<String, TableShape> all = new LinkedHashMap<>(tables);
+    changed.forEach(table -> all.put(table.name(), table));
+    return new Manifest(hash, all, keys, views, overlays, floor, declared, unbuilt, privacy);
   }
 
   /** Returns a vault with the recorded tables in place of its model's. */
   public Vault describe(Vault vault) {
     return new Vault(
-        vault.model(),
-        tables,
-        vault.sql(),
-        hash,
-        new Layout(vault.schema(), overlays, standIns),
-        privacy);
+        vault.model(), tables, vault.sql(), hash, new Layout(vault.schema(), overlays), privacy);
   }
 
   public String toJson() {
@@ -147,11 +135,9 @@ public record Manifest(
     return new RecordedTable(columns, table.parents(), lower(table.purpose()), table.traits());
   }
 
-  /** Reads the JSON of a vault of the given format. */
-  public static Manifest parse(int format, String json) {
+  public static Manifest parse(String json) {
     Recorded recorded = StoredJson.read(Recorded.class, json);
     return new Manifest(
-        format,
         constant(HashAlgorithm.class, recorded.hash()),
         convert(recorded.tables(), Manifest::table),
         recorded.keys(),
@@ -167,13 +153,7 @@ public record Manifest(
         new Privacy(
             Objects.requireNonNullElse(recorded.sources(), Map.of()),
             new PersonalData(
-                Set.copyOf(Objects.requireNonNullElse(recorded.personal(), List.of())))),
-        Map.of());
-  }
-
-  /** Reads the JSON of a vault of the present format. */
-  public static Manifest parse(String json) {
-    return parse(FORMAT, json);
+                Set.copyOf(Objects.requireNonNullElse(recorded.personal(), List.of())))));
   }
 
   private static TableShape table(String name, RecordedTable table) {

@@ -84,11 +84,9 @@ public final class SatelliteTables {
             parent == null ? Map.of() : Map.of(parent.hashKey(), parent.table()),
             traits()));
     shapes.add(beside(satellite.seenTable(), sighting, Map.of()));
-    Map<String, String> owner =
-        new TreeMap<>(
-            Map.of(TableShape.SOURCE, mapping.source(), TableShape.SATELLITE, satellite.table()));
+
     if (mapping.fullExtract() && !satellite.kind().holdsEvents()) {
-      shapes.add(beside(extracts(satellite.table()), List.of(TIME), owner));
+      shapes.add(extractsShape(mapping.source(), satellite.table()));
     }
     if (!endedBy(mapping, satellite).isEmpty()) {
       // Every role has a column, so that the table outlasts a change to deleted_when.
@@ -96,9 +94,22 @@ public final class SatelliteTables {
           parent instanceof Link link
               ? link.roles().stream().map(role -> hashKey(role.hashKey())).toList()
               : series().subList(0, 1);
-      shapes.add(beside(deletes(satellite.table()), Sql.all(keys, position), owner));
+      shapes.add(
+          beside(
+              deletes(satellite.table()),
+              Sql.all(keys, position),
+              owner(mapping.source(), satellite.table())));
     }
     return shapes;
+  }
+
+  /** Returns the shape of a satellite's {@link #extracts} table. */
+  public static TableShape extractsShape(String source, String satellite) {
+    return beside(extracts(satellite), List.of(TIME), owner(source, satellite));
+  }
+
+  private static Map<String, String> owner(String source, String satellite) {
+    return new TreeMap<>(Map.of(TableShape.SOURCE, source, TableShape.SATELLITE, satellite));
   }
 
   private static TableShape beside(

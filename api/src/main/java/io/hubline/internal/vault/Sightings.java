@@ -26,18 +26,25 @@ public final class Sightings {
     return Sql.untyped(vault.hash().flagHashdiff(value));
   }
 
+  /** Returns whether a table takes a key that a full extract lacks to be deleted. */
+  public static boolean learnsFromAbsence(TableShape table) {
+    return table.traits().getOrDefault(TableShape.DELETES, "").contains(TableShape.BY_ABSENCE);
+  }
+
   /**
    * Returns whether a seen row must have a state with its hashdiff in the satellite. A gap has
    * none, and a full extract can lack a key that no earlier one had.
    */
   public static Condition needsState(Vault vault, TableShape satellite, String alias) {
     Field<Object> hashdiff = Sql.column(alias, Metadata.HASHDIFF);
-    boolean byAbsence =
-        satellite.traits().getOrDefault(TableShape.DELETES, "").contains(TableShape.BY_ABSENCE);
+
     return vault
         .hash()
         .isPresent(hashdiff)
-        .and(byAbsence ? hashdiff.ne(absent(vault, satellite)) : DSL.noCondition());
+        .and(
+            learnsFromAbsence(satellite)
+                ? hashdiff.ne(absent(vault, satellite))
+                : DSL.noCondition());
   }
 
   /**

@@ -56,13 +56,7 @@ public record Vault(
   }
 
   public Vault withOverlays(Map<String, Overlay> overlays) {
-    return new Vault(
-        model,
-        tables,
-        sql,
-        algorithm,
-        new Layout(layout.schema(), overlays, layout.standIns()),
-        privacy);
+    return new Vault(model, tables, sql, algorithm, new Layout(layout.schema(), overlays), privacy);
   }
 
   public Vault withPrivacy(Privacy other) {
@@ -83,8 +77,7 @@ public record Vault(
 
   /** Returns all rows of a table or view. */
   public Table<?> read(String table) {
-    StandIn standIn = layout.standIns().get(table);
-    return standIn == null ? Sql.table(layout.read(table)) : standIn.read(this);
+    return Sql.table(layout.read(table));
   }
 
   /** Returns a table or view as the text of a view in the same schema names it. */

@@ -377,7 +377,9 @@ public abstract class DeployContract extends Contract {
         execute(ddl.dropTable(schema("vault").table(table.table())));
       }
     }
-    assertThat(open(Models.UNDATED).status().deployed()).isTrue();
+    assertThatThrownBy(open(Models.UNDATED)::status)
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("'hubline deploy' first");
 
     int write = 1;
     while (new Fault(write, Fault.Kind.CRASH).strikes(backend(), open(Models.UNDATED)::deploy)) {

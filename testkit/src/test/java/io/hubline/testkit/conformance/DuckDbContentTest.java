@@ -42,6 +42,7 @@ class DuckDbContentTest extends ContentContract {
     String sum = query("select sum(" + DIGEST + ")::text from $landing.customers").get(0);
     execute(
         "drop table $vault.hubline_held_crm",
+        "update $vault.hubline_vault set format_version = 2",
         "update $vault.hubline_batch_log set stream_offset = ':a-1:2:2:2:%s:0:1,2:true%s' where stream_offset is not null"
             .formatted(sum, digestsKey));
     return hubline;

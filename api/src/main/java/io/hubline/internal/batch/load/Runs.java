@@ -64,7 +64,7 @@ final class Runs {
   Select<?> times() {
     List<String> tables = new ArrayList<>(List.of(SatelliteTables.extracts(table.name())));
     if (isByAbsence()) {
-      // Format 1 recorded no times, but each of its extracts left a row in one of these.
+      // An adopted or interrupted extract has no recorded time, but has left a row in one of these.
       tables.addAll(List.of(table.name(), satellite.seenTable()));
     }
     List<Select<Record>> rows = new ArrayList<>();
@@ -139,12 +139,12 @@ final class Runs {
   }
 
   private Table<?> rows(List<Table<?>> named) {
-    // Format 1 marked an empty extract by a seen row with the zero key.
+    // A seen row with the zero key only marks an empty extract, and belongs to no series.
     Condition keyed = isByAbsence() ? vault.hash().isPresent(series.get(0)) : DSL.noCondition();
     List<Select<Record>> rows = new ArrayList<>();
     rows.add(stored(table.name(), 2, vault.isReal("t")));
-    // Before any gap, a seen row only repeats its state, unless it has a sequence of its own. This
-    // skips what format 1 stored for each key of each extract.
+    // Before any gap, a seen row only repeats its state, unless it has a sequence of its own. So
+    // such rows are skipped.
     Condition matters =
         isByAbsence() || load.mapping().sequenceColumns().isEmpty()
             ? Positions.TIME.ge(vault.sql().literal(load.profile().firstTimeOrGap(satellite)))

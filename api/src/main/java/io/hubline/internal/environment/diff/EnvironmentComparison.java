@@ -10,9 +10,7 @@ import io.hubline.internal.environment.registry.Inventory;
 import io.hubline.internal.environment.registry.Member;
 import io.hubline.internal.environment.registry.Registration;
 import io.hubline.internal.environment.registry.SharedVault;
-import io.hubline.internal.environment.tables.SeedQueries;
 import io.hubline.internal.environment.vault.VaultContents;
-import io.hubline.internal.model.Seed;
 import io.hubline.internal.model.Task;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.TableShape;
@@ -217,7 +215,7 @@ public final class EnvironmentComparison {
         new RowComparison(
             catalog, here, base, Objects.requireNonNullElse(member.match(), Task.RowMatch.EXACT));
     Optional<Member.Seeded> seeded =
-        seeded(member, base).filter(part -> rows.covers(part.select()));
+        Optional.ofNullable(member.seeded()).filter(part -> rows.covers(part.select()));
     String expected =
         member.use() == Member.Use.LANDING
             ? "select * from " + catalog.syntax().name(base.name()) + " where 1 = 0"
@@ -226,17 +224,5 @@ public final class EnvironmentComparison {
         entry.here(member.table()),
         entry.inBase(member.table()) + seeded.map(part -> ", as seeded " + part.words()).orElse(""),
         expected);
-  }
-
-  private Optional<Member.Seeded> seeded(Member member, CachedCatalog.TableOrView base) {
-    Seed.Range range = member.range();
-    try {
-      return range == null
-          ? Optional.ofNullable(member.seeded())
-          : Optional.of(SeedQueries.of(catalog, range, base));
-    } catch (IllegalArgumentException e) {
-      // The base has lost or retyped the column, which the column changes show.
-      return Optional.empty();
-    }
   }
 }

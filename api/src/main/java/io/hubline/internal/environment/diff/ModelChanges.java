@@ -7,11 +7,13 @@ import io.hubline.internal.environment.vault.VaultContents;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.TableShape;
+import io.hubline.internal.vault.deploy.SourceKeys;
 import io.hubline.spi.TableSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Says what an environment's model changed, from the models that the two vaults have recorded. */
@@ -47,9 +49,15 @@ final class ModelChanges {
               Map<String, String> old = before.keys().get(source);
               if (old == null) {
                 lines.add("source " + source + " is new");
-              } else if (before.format() == now.format()) {
-                // An older format recorded fewer facts, which would all pass for changes.
-                settings(old, keys)
+              } else {
+                Map<String, String> comparable = new TreeMap<>(keys);
+                if (before.declared() == null) {
+                  // Without a recorded model, an origin that is missing is unknown and not new.
+                  comparable
+                      .keySet()
+                      .removeIf(fact -> SourceKeys.isOrigin(fact) && !old.containsKey(fact));
+                }
+                settings(old, comparable)
                     .forEach(change -> lines.add("source " + source + ": " + change));
               }
             });

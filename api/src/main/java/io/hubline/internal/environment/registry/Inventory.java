@@ -29,7 +29,7 @@ public record Inventory(
   public static final Inventory EMPTY =
       new Inventory(List.of(), List.of(), List.of(), null, Flows.NONE);
 
-  /** Earlier releases recorded no whole schemas, or no flows. */
+  /** What the JSON leaves out is empty. */
   public Inventory {
     flows = Objects.requireNonNullElse(flows, Flows.NONE);
     wholeSchemas = Objects.requireNonNullElse(wholeSchemas, List.of());

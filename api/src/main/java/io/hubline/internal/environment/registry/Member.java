@@ -3,7 +3,6 @@ package io.hubline.internal.environment.registry;
 import io.hubline.EnvironmentReport;
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.environment.catalog.RecordedColumn;
-import io.hubline.internal.model.Seed;
 import io.hubline.internal.model.Task;
 import io.hubline.spi.Catalog;
 import io.hubline.spi.TableName;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param ready false from when it is registered until it has been made whole
  * @param columns those of an input's source when the input was made
  * @param pin where a snapshot's rows are
- * @param range a range seed as the first release recorded it
  * @param seeded the rows that an output started with, if they were a part of the base's
  * @param match how an output is compared, if not exactly
  */
@@ -30,7 +28,6 @@ public record Member(
     boolean ready,
     List<RecordedColumn> columns,
     @Nullable Pin pin,
-    Seed.@Nullable Range range,
     @Nullable Seeded seeded,
     Task.@Nullable RowMatch match) {
 
@@ -60,19 +57,19 @@ public record Member(
       EnvironmentReport.Form form,
       List<RecordedColumn> columns,
       @Nullable Pin pin) {
-    return new Member(table, use, form, false, columns, pin, null, null, null);
+    return new Member(table, use, form, false, columns, pin, null, null);
   }
 
   public Member finished() {
-    return new Member(table, use, form, true, columns, isView() ? pin : null, range, seeded, match);
+    return new Member(table, use, form, true, columns, isView() ? pin : null, seeded, match);
   }
 
   public Member usedAs(Use newUse, Task.@Nullable RowMatch newMatch) {
-    return new Member(table, newUse, form, ready, columns, pin, range, seeded, newMatch);
+    return new Member(table, newUse, form, ready, columns, pin, seeded, newMatch);
   }
 
   public Member seededWith(@Nullable Seeded rows) {
-    return new Member(table, use, form, ready, columns, pin, null, rows, match);
+    return new Member(table, use, form, ready, columns, pin, rows, match);
   }
 
   public boolean isView() {

@@ -141,6 +141,11 @@ public final class Registry {
   }
 
   public Inventory inventory(Registration entry) {
+    return InventoryJson.parse(Inventory.class, inventoryJson(entry));
+  }
+
+  /** Returns an inventory as it is stored. */
+  public String inventoryJson(Registration entry) {
     Rows rows =
         catalog.query(
             DSL.select(Sql.column("inventory"))
@@ -151,7 +156,7 @@ public final class Registry {
       throw new RefusedException(
           "Cannot read environment " + entry.name() + ": it has just been dropped");
     }
-    return InventoryJson.parse(Inventory.class, String.valueOf(rows.text(0, 0)));
+    return String.valueOf(rows.text(0, 0));
   }
 
   /** Returns every environment with its inventory, as of one moment. */

@@ -35,7 +35,7 @@ public record SharedVault(
     LocalDateTime floor,
     @Nullable LocalDateTime asKnownAt) {
 
-  /** The first release did not record the tables that the model lacks. */
+  /** What the JSON leaves out is empty. */
   public SharedVault {
     unmodelled = Objects.requireNonNullElse(unmodelled, List.of());
   }

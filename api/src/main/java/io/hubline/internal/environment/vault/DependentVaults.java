@@ -53,12 +53,19 @@ public final class DependentVaults {
     this.base = environment == null ? declared : EnvironmentName.of(environment).schema(declared);
   }
 
+  /** Returns the schema of each environment's vault. */
+  public List<SchemaName> schemas() {
+    return all().stream()
+        .filter(each -> each.inventory().vault(each.schema()).isPresent())
+        .map(each -> each.entry().here(each.schema()))
+        .toList();
+  }
+
   /** Returns the vault of each environment, with the tables that are deployed there. */
   public List<Vault> vaults() {
     CachedCatalog catalog = new CachedCatalog(services);
-    return all().stream()
-        .filter(each -> each.inventory().vault(each.schema()).isPresent())
-        .map(each -> new VaultContents(catalog, each.entry().here(each.schema())))
+    return schemas().stream()
+        .map(schema -> new VaultContents(catalog, schema))
         .filter(contents -> contents.deployed().isPresent())
         .map(VaultContents::vault)
         .toList();

@@ -18,6 +18,7 @@ import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Change;
 import io.hubline.internal.vault.deploy.Deployer;
+import io.hubline.internal.vault.deploy.UnrecordedModels;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.internal.vault.refresh.Refresher;
 import io.hubline.spi.JavaValues;
@@ -63,12 +64,13 @@ public final class VaultFork {
       List<Source> covered,
       Registration entry,
       Inventory inventory,
-      Ancestry ancestry) {
+      Ancestry ancestry,
+      UnrecordedModels unrecorded) {
     this.catalog = catalog;
     this.entry = entry;
     this.declared = Objects.requireNonNull(definition.vault());
     this.model = Vault.of(definition, catalog.sql(), catalog.resolve(entry.here(declared)));
-    this.deployer = new Deployer(catalog.services(), model);
+    this.deployer = new Deployer(catalog.services(), model, unrecorded);
     this.inherited = ancestry.baseVault(declared);
     this.old = inventory.vault(declared);
     this.here = new VaultContents(catalog, entry.here(declared));
@@ -201,19 +203,17 @@ public final class VaultFork {
   /** Copies the base's record of erased keys, so that no load here brings their values back. */
   private void inheritErasures() {
     String table = JournalTable.ERASURES.table();
-    if (base.has(table)) {
-      TableName target = model.layout().write(table);
-      List<String> columns = JournalTable.ERASURES.shape().columnNames();
-      catalog.execute(
-          List.of(
-              "delete from " + catalog.syntax().name(target),
-              catalog
-                  .sql()
-                  .insert(
-                      target,
-                      columns,
-                      DSL.select(Sql.columns(columns)).from(base.vault().read(table)))));
-    }
+    TableName target = model.layout().write(table);
+    List<String> columns = JournalTable.ERASURES.shape().columnNames();
+    catalog.execute(
+        List.of(
+            "delete from " + catalog.syntax().name(target),
+            catalog
+                .sql()
+                .insert(
+                    target,
+                    columns,
+                    DSL.select(Sql.columns(columns)).from(base.vault().read(table)))));
   }
 
   /** Builds the snapshots up to the base's newest, but none after a time. */

@@ -27,7 +27,6 @@ import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.ErasureLog;
 import io.hubline.internal.vault.journal.KeptLog;
-import io.hubline.internal.vault.journal.OlderFormat;
 import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.internal.vault.refresh.Loss;
 import io.hubline.internal.vault.refresh.Refresher;
@@ -158,7 +157,7 @@ public final class Erasure {
     return new Site(vault, covered, new PersonalTables(vault, person, covered));
   }
 
-  /** An environment of an older format does not say what is in its model, so the base's counts. */
+  /** An environment that has no recorded model goes by the sources of its base. */
   private Site environment(Vault vault, Site base) {
     Privacy own = vault.privacy();
     boolean unknown = own.sources().values().stream().allMatch(RecordedSource::retired);
@@ -289,9 +288,7 @@ public final class Erasure {
   private void inEnvironment(Vault vault, Site base, BiConsumer<Site, SourceLeases> work) {
     Set<String> sources = new HashSet<>(vault.privacy().sources().keySet());
     try (SourceLeases leases = SourceLeases.take(services, vault, sources)) {
-      Vault prepared =
-          services.runner().call("erase", session -> OlderFormat.prepareErasure(session, vault));
-      work.accept(environment(prepared, base), leases);
+      work.accept(environment(vault, base), leases);
     }
   }
 
@@ -329,7 +326,7 @@ public final class Erasure {
     if (declared != null) {
       Refresher.repairRecorded(services, vault, declared, loss);
     } else {
-      // An older format did not record its model. The tables that match the caller's are repaired.
+      // With no recorded model, the tables that match the caller's model are repaired.
       Refresher.repair(
           services,
           new Vault(

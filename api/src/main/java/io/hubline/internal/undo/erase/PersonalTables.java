@@ -69,7 +69,7 @@ final class PersonalTables {
     for (String table : personal) {
       names.addAll(table.equals(hub) ? List.of(hub) : List.of(TableNaming.SEEN.of(table), table));
     }
-    // Format 1 has no seen table for a satellite that left the model before the upgrade.
+
     names.retainAll(vault.tables().keySet());
     return names;
   }

@@ -58,7 +58,7 @@ final class UnkeyedRejects {
         stage(copies, asRead);
       } catch (RefusedException | StatementException e) {
         LOG.warn(
-            "Source {} cannot read some of its older rejects, so their values are searched for the key",
+            "Source {} cannot read some of its rejects again, so their values are searched for the key",
             source.name());
       }
     }

@@ -148,7 +148,7 @@ public final class Maintenance {
         new BatchLog(vault)
             .state(session, source.name())
             .place()
-            .flatMap(place -> Bookmark.streamOffset(place.bookmark()))
+            .map(place -> Bookmark.parse(place.bookmark()).stream())
             .ifPresent(offset -> add.accept(table, offset));
       }
     }

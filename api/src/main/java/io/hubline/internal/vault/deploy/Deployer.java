@@ -8,7 +8,6 @@ import io.hubline.internal.sql.run.PlannedStep;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Vault;
-import io.hubline.internal.vault.deploy.Migration.Intent;
 import io.hubline.internal.vault.deploy.Migration.Terms;
 import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.internal.vault.journal.Revisions.Revision;
@@ -34,6 +33,7 @@ public final class Deployer {
 
   private final Services services;
   private final Vault model;
+  private final UnrecordedModels unrecorded;
   private final Runnable admission;
   private volatile @Nullable Outline outline;
   private volatile @Nullable Known known;
@@ -56,15 +56,16 @@ public final class Deployer {
     }
   }
 
-  public Deployer(Services services, Vault model) {
-    this(services, model, () -> {});
+  public Deployer(Services services, Vault model, UnrecordedModels unrecorded) {
+    this(services, model, unrecorded, () -> {});
   }
 
   /**
    * Creates a deployer whose {@code admission} runs first, and throws if the schema must not be
    * used.
    */
-  public Deployer(Services services, Vault model, Runnable admission) {
+  public Deployer(Services services, Vault model, UnrecordedModels unrecorded, Runnable admission) {
+    this.unrecorded = unrecorded;
     this.admission = admission;
     this.services = services;
     this.model = model;
@@ -85,7 +86,7 @@ public final class Deployer {
   private static Change foundation(Vault vault) {
     List<String> statements =
         new ArrayList<>(vault.sql().dialect().ddl().prepareVault(vault.schema()));
-    new TableDdl(vault).journal(SchemaFacts.NOTHING).forEach(statements::addAll);
+    new TableDdl(vault).journal().forEach(statements::addAll);
     return new Change("created the journal", statements);
   }
 
@@ -126,14 +127,13 @@ public final class Deployer {
       return Optional.of(new Known(stored, List.of()));
     }
     return admit(session, stored.manifest(), need)
-        .filter(differences -> stored.manifest().format() == Manifest.FORMAT)
         .map(differences -> new Known(stored, differences));
   }
 
   /** Returns the differences of a superseded model, or empty if the model is to be deployed. */
   private Optional<List<Difference>> admit(Session session, Manifest deployed, Need need) {
     Standing standing = standing(deployed);
-    if (!standing.isSuperseded(Intent.ADD, () -> Revisions.ofOlderFormats(session, model))) {
+    if (!standing.isSuperseded(session, Intent.ADD)) {
       standing.requireNoRemoval(need.action());
       return Optional.empty();
     }
@@ -155,9 +155,7 @@ public final class Deployer {
             Revision stored = deployment.revision();
             Optional<List<Difference>> superseded =
                 stored.number() == 0 ? Optional.empty() : admit(session, stored.manifest(), need);
-            if (superseded.isPresent()) {
-              deployment.migrate(Terms.of(Intent.UPGRADE));
-            } else {
+            if (superseded.isEmpty()) {
               deployment.migrate(new Terms(Intent.ADD, detached, false));
               deployment.rebuildSnapshots();
             }
@@ -188,7 +186,8 @@ public final class Deployer {
 
   /**
    * Returns the revision that an erasure goes by, in a vault that exists. The model is deployed
-   * only if it marks more as personal, or to upgrade the vault, and never if it is superseded.
+   * only if it marks more as personal, or if the vault has no recorded model, and never if it is
+   * superseded.
    *
    * @param dryRun whether to return what the revision would tell an erasure, and write nothing
    * @throws RefusedException if the model marks more as personal, and cannot be deployed unasked
@@ -197,14 +196,8 @@ public final class Deployer {
     admission.run();
     Revision stored = services.runner().withSession(this::stored).orElseThrow();
     Standing standing = standing(stored.manifest());
-    boolean older = stored.manifest().format() < Manifest.FORMAT;
-    if ((older || standing.marksMore())
-        && !services
-            .runner()
-            .withSession(
-                session ->
-                    standing.isSuperseded(
-                        Intent.ADD, () -> Revisions.ofOlderFormats(session, model)))) {
+    if ((stored.manifest().declared() == null || standing.marksMore())
+        && !services.runner().withSession(session -> standing.isSuperseded(session, Intent.ADD))) {
       try {
         standing.requireNoRemoval(action);
         return dryRun
@@ -216,16 +209,7 @@ public final class Deployer {
         }
       }
     }
-    if (!older || dryRun) {
-      return stored;
-    }
-    return deploy(
-            new ArrayList<>(),
-            (session, deployment) -> {
-              deployment.migrate(Terms.of(Intent.UPGRADE));
-              return new Known(deployment.revision(), List.of());
-            })
-        .revision();
+    return stored;
   }
 
   private Standing standing(Manifest deployed) {
@@ -234,7 +218,7 @@ public final class Deployer {
       own = Outline.of(model);
       outline = own;
     }
-    return new Standing(model, own, deployed);
+    return new Standing(model, own, deployed, unrecorded);
   }
 
   /**
@@ -273,8 +257,7 @@ public final class Deployer {
 
   private void requireWanted(Session session, Manifest deployed, Request request) {
     Standing standing = standing(deployed);
-    if (!request.rollback()
-        && standing.isSuperseded(Intent.DEPLOY, () -> Revisions.ofOlderFormats(session, model))) {
+    if (!request.rollback() && standing.isSuperseded(session, Intent.DEPLOY)) {
       throw Standing.superseded(model, "deploy the model", standing.differences());
     }
   }
@@ -286,11 +269,19 @@ public final class Deployer {
    */
   public List<String> preview(Request request) {
     admission.run();
-    return services.runner().withSession(session -> preview(session, request));
+    return services
+        .runner()
+        .withSession(session -> preview(session, stored(session).map(Revision::manifest), request));
   }
 
-  private List<String> preview(Session session, Request request) {
-    Optional<Manifest> stored = stored(session).map(Revision::manifest);
+  /** Does {@link #preview(Request)} for a vault that has this manifest. */
+  public List<String> preview(Manifest deployed, Request request) {
+    return services
+        .runner()
+        .withSession(session -> preview(session, Optional.of(deployed), request));
+  }
+
+  private List<String> preview(Session session, Optional<Manifest> stored, Request request) {
     stored.ifPresent(deployed -> requireWanted(session, deployed, request));
     Manifest from = stored.orElse(Manifest.empty(model.algorithm()));
     Proposal proposal = new Proposal(services, model, session, from, request.terms());
@@ -407,9 +398,7 @@ public final class Deployer {
                 (session, lease) -> {
                   if (stored(session).isEmpty()) {
                     new Deployment(services, model, session, lease, null).adopt(adopted);
-                    if (!Revisions.ofOlderFormats(session, base).isEmpty()) {
-                      session.execute(Revisions.inherit(model, base));
-                    }
+                    unrecorded.inherit(session, model, base);
                   }
                   return true;
                 }));

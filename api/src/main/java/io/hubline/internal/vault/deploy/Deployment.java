@@ -140,7 +140,7 @@ final class Deployment {
     List<String> done = new ArrayList<>();
     if (revision.number() == 0) {
       TableDdl ddl = new TableDdl(model, services.engine().catalog().storesViews(model.schema()));
-      first = Sql.all(ddl.journal(SchemaFacts.NOTHING), first);
+      first = Sql.all(ddl.journal(), first);
       done.add("created the journal");
     }
     Sql.all(additions, alterations, marts).forEach(change -> done.add(change.description()));

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** One way in which a caller's model is not the deployed one. */
-record Difference(Part part, String description) {
+public record Difference(Part part, String description) {
   private static final int MOST_LISTED = 30;
 
   /** Returns differences as indented lines, each after a line break. */

@@ -58,16 +58,6 @@ final class Migration {
   private LocalDateTime floor;
   private boolean disturbsLoads;
 
-  /** How far a deploy may go. */
-  enum Intent {
-    /** It changes the stored format, and leaves the deployed model as it is. */
-    UPGRADE,
-    /** It is another command's, and may take nothing away. */
-    ADD,
-    /** It was asked for. */
-    DEPLOY
-  }
-
   /**
    * What a deploy is asked to do.
    *
@@ -93,13 +83,8 @@ final class Migration {
     this.declared = from.declared();
     this.floor = from.floor();
     this.detached = terms.detached();
-    if (terms.intent() == Intent.UPGRADE) {
-      this.hash = from.hash();
-      planUpgrade();
-    } else {
-      this.hash = model.algorithm();
-      planModel(terms);
-    }
+    this.hash = model.algorithm();
+    planModel(terms);
   }
 
   private void planModel(Terms terms) {
@@ -113,11 +98,11 @@ final class Migration {
     model.tables().values().forEach(this::plan);
     model.model().sources().values().forEach(source -> planKeys(source, terms.sameKeys()));
     planDeclaration(terms.intent());
-    planUpgrade();
+
     if (facts.storesViews()) {
       model.model().pits().forEach(this::planMart);
     }
-    if (!Change.flatten(changes()).isEmpty()) {
+    if (from.declared() == null || !Change.flatten(changes()).isEmpty()) {
       // Any statement may outdate the user's views, so they count as missing until made again.
       model.model().views().keySet().forEach(view -> views.replace(view, ""));
     }
@@ -180,18 +165,7 @@ final class Migration {
         Objects.equals(declared, from.declared())
             ? from.privacy()
             : from.privacy().after(model.privacy());
-    return new Manifest(
-        Manifest.FORMAT,
-        hash,
-        tables,
-        keys,
-        views,
-        overlays,
-        floor,
-        declared,
-        unbuilt,
-        privacy,
-        Map.of());
+    return new Manifest(hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy);
   }
 
   private void rehash() {
@@ -407,25 +381,6 @@ final class Migration {
     alterations.add(new Change(description, List.of()));
   }
 
-  /** The model's new tables and columns have been planned, as for any change of a model. */
-  private void planUpgrade() {
-    if (from.format() == Manifest.FORMAT) {
-      return;
-    }
-    disturbsLoads = true;
-    additions.add(
-        0,
-        new Change(
-            "upgraded the vault from format " + from.format() + " to " + Manifest.FORMAT,
-            ddl().journal(facts).stream().flatMap(List::stream).toList()));
-    for (TableShape table : tables.values()) {
-      String name = table.name();
-      if (!changed.contains(name) && facts.exists(layout().write(name).name())) {
-        restoreViews(table);
-      }
-    }
-  }
-
   private void restoreViews(TableShape table) {
     List<String> statements = ddl().views(table);
     if (!statements.isEmpty()) {
@@ -435,7 +390,7 @@ final class Migration {
   }
 
   private void planMart(Pit pit) {
-    if (!changed.isEmpty() || !facts.exists(pit.martView())) {
+    if (from.declared() == null || !changed.isEmpty() || !facts.exists(pit.martView())) {
       marts.add(new Change("created " + pit.martView(), List.of(ddl().mart(pit))));
     }
   }

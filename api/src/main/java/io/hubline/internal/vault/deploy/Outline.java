@@ -21,7 +21,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A whole model as the settings of each part. Two models are the same if their outlines are. */
-record Outline(Map<Part, Map<String, String>> parts) {
+public record Outline(Map<Part, Map<String, String>> parts) {
   private static final String QUERY = "query";
   private static final int LONGEST_SHOWN = 200;
 
@@ -40,16 +40,17 @@ record Outline(Map<Part, Map<String, String>> parts) {
     return new DeclaredModel(sources, tables, views, List.of(), false);
   }
 
-  static Outline of(Vault model) {
+  public static Outline of(Vault model) {
     return of(model.algorithm(), model.tables(), declare(model));
   }
 
-  static Outline of(Manifest manifest, DeclaredModel declared) {
+  public static Outline of(Manifest manifest, DeclaredModel declared) {
     return of(manifest.hash(), manifest.tables(), declared);
   }
 
   /** Takes the tables that are declared from among some shapes. */
-  static Outline of(HashAlgorithm hash, Map<String, TableShape> shapes, DeclaredModel declared) {
+  public static Outline of(
+      HashAlgorithm hash, Map<String, TableShape> shapes, DeclaredModel declared) {
     Map<Part, Map<String, String>> parts = new TreeMap<>();
     parts.put(Part.VAULT, Map.of("hash", hash.toString()));
     declared.sources().forEach((name, all) -> parts.put(Part.source(name), new TreeMap<>(all)));
@@ -72,29 +73,29 @@ record Outline(Map<Part, Map<String, String>> parts) {
         .toString();
   }
 
-  boolean has(Part part) {
+  public boolean has(Part part) {
     return parts.containsKey(part);
   }
 
   /** Returns the parts that another outline lacks. */
-  List<Part> beyond(Outline other) {
+  public List<Part> beyond(Outline other) {
     return parts.keySet().stream().filter(part -> !other.has(part)).toList();
   }
 
   /** Returns the names of the settings in which two outlines differ for a part. */
-  List<String> changedSettings(Part part, Outline other) {
+  public List<String> changedSettings(Part part, Outline other) {
     Map<String, String> mine = settings(part);
     Map<String, String> theirs = other.settings(part);
     return new TreeSet<>(Sql.all(mine.keySet(), theirs.keySet()))
         .stream().filter(name -> !Objects.equals(mine.get(name), theirs.get(name))).toList();
   }
 
-  Map<String, String> settings(Part part) {
+  public Map<String, String> settings(Part part) {
     return parts.getOrDefault(part, Map.of());
   }
 
   /** Returns how this outline, which is the caller's, differs from the deployed one. */
-  List<Difference> differencesFrom(Outline deployed) {
+  public List<Difference> differencesFrom(Outline deployed) {
     List<Difference> differences = new ArrayList<>();
     for (Part part : new TreeSet<>(Sql.all(parts.keySet(), deployed.parts.keySet()))) {
       if (!has(part)) {

@@ -4,11 +4,11 @@ import java.util.Comparator;
 import java.util.Locale;
 
 /** One thing that a model declares. */
-record Part(Kind kind, String name) implements Comparable<Part> {
+public record Part(Kind kind, String name) implements Comparable<Part> {
   /** Stands for the settings of the whole vault. */
   static final Part VAULT = new Part(Kind.VAULT, "");
 
-  enum Kind {
+  public enum Kind {
     VAULT,
     SOURCE,
     TABLE,
@@ -19,7 +19,7 @@ record Part(Kind kind, String name) implements Comparable<Part> {
     return new Part(Kind.SOURCE, name);
   }
 
-  static Part table(String name) {
+  public static Part table(String name) {
     return new Part(Kind.TABLE, name);
   }
 

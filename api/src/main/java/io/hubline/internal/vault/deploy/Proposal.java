@@ -17,7 +17,6 @@ final class Proposal {
   private final Session session;
   private final SchemaFacts facts;
   private final Migration migration;
-  private final Migration.Intent intent;
 
   Proposal(Services services, Vault model, Session session, Manifest from, Migration.Terms terms) {
     this.services = services;
@@ -25,7 +24,6 @@ final class Proposal {
     this.session = session;
     this.facts = new StoredFacts(session, services.engine().catalog(), model, from);
     this.migration = new Migration(model, from, facts, terms);
-    this.intent = terms.intent();
   }
 
   Migration migration() {
@@ -34,9 +32,7 @@ final class Proposal {
 
   /** Returns what creates each of the user's views that is outdated after the migration. */
   Map<String, Change> views() {
-    return intent == Migration.Intent.UPGRADE
-        ? Map.of()
-        : UserViews.outdated(model, migration.result(), facts);
+    return UserViews.outdated(model, migration.result(), facts);
   }
 
   /** Returns a line for each table whose snapshots are to be rebuilt. */

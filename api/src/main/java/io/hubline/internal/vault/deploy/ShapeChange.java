@@ -4,7 +4,6 @@ import io.hubline.ColumnType;
 import io.hubline.internal.vault.StoredColumn;
 import io.hubline.internal.vault.StoredColumn.Use;
 import io.hubline.internal.vault.TableShape;
-import io.hubline.spi.TableSpec.Purpose;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * How a table of the model differs from the deployed one.
  *
  * @param breaks the differences that would alter the meaning of stored rows
- * @param added new payload columns, and metadata columns that a newer format adds
+ * @param added new payload columns
  * @param retyped numbers that become wider or text, old and new
  */
 record ShapeChange(
@@ -65,9 +64,7 @@ record ShapeChange(
   private void compareMetadata(TableShape old, TableShape next) {
     List<StoredColumn> before = old.columns(Use.METADATA);
     List<StoredColumn> after = next.columns(Use.METADATA);
-    if (after.containsAll(before) && next.purpose() != Purpose.DERIVED) {
-      after.stream().filter(column -> !before.contains(column)).forEach(added::add);
-    } else if (!StoredColumn.names(before).equals(StoredColumn.names(after))) {
+    if (!StoredColumn.names(before).equals(StoredColumn.names(after))) {
       compare("columns", names(old, Use.METADATA), names(next, Use.METADATA));
     } else if (!before.equals(after)) {
       breaks.add("its sequence would be of another kind, which changes the type of applied_seq");

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jooq.QueryPart;
 
 /** The facts that decide the text, and so the hash, that a source gives each key. */
-final class SourceKeys {
+public final class SourceKeys {
   private static final String TYPE_OF = "type of ";
   private static final String SQL_OF = "sql of ";
   private static final String PATH_OF = "path of ";
@@ -28,7 +28,7 @@ final class SourceKeys {
 
   private final Map<String, String> facts = new LinkedHashMap<>();
 
-  SourceKeys(Vault vault, Source source) {
+  public SourceKeys(Vault vault, Source source) {
     source.mapping().keys().forEach((role, columns) -> facts.put(role.name(), columns.toString()));
     List<String> parts = new ArrayList<>();
     source.mapping().keys().values().forEach(parts::addAll);
@@ -89,7 +89,7 @@ final class SourceKeys {
   }
 
   /** Returns each role's columns, each key column's kind of value, and where that value is from. */
-  Map<String, String> facts() {
+  public Map<String, String> facts() {
     return facts;
   }
 
@@ -113,7 +113,7 @@ final class SourceKeys {
 
   /**
    * Returns the changes of {@code sql} or {@code path} behind a key, which only the user can judge.
-   * Format 1 recorded neither, so what a model says when its vault is migrated is adopted.
+   * An origin that is not recorded yet is no change.
    */
   List<String> changedOrigins(Map<String, String> recorded) {
     List<String> changes = new ArrayList<>();
@@ -136,7 +136,7 @@ final class SourceKeys {
     return changes;
   }
 
-  static boolean isOrigin(String fact) {
+  public static boolean isOrigin(String fact) {
     return fact.startsWith(SQL_OF) || fact.startsWith(PATH_OF);
   }
 }

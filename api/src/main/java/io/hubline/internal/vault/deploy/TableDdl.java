@@ -11,7 +11,6 @@ import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.BatchLog;
 import io.hubline.internal.vault.journal.JournalTable;
-import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Ddl;
 import io.hubline.spi.TableSpec;
 import java.util.ArrayList;
@@ -24,19 +23,19 @@ import org.jooq.Select;
 import org.jooq.impl.DSL;
 
 /** The statements that make, change and remove one vault's tables and views. */
-final class TableDdl {
+public final class TableDdl {
   private final Vault vault;
   private final Layout layout;
   private final Sql sql;
   private final Ddl ddl;
   private final boolean storesViews;
 
-  TableDdl(Vault vault) {
+  public TableDdl(Vault vault) {
     this(vault, true);
   }
 
   /** Creates statements for a catalog that may store no views, and then leaves those out. */
-  TableDdl(Vault vault, boolean storesViews) {
+  public TableDdl(Vault vault, boolean storesViews) {
     this.storesViews = storesViews;
     this.vault = vault;
     this.layout = vault.layout();
@@ -48,17 +47,12 @@ final class TableDdl {
     return Arrays.stream(JournalTable.values()).map(JournalTable::shape).toList();
   }
 
-  /** Returns the statements that make each of the journal's tables, or add what it lacks. */
-  List<List<String>> journal(SchemaFacts facts) {
+  /** Returns the statements that make each of the journal's tables, where it is missing. */
+  public List<List<String>> journal() {
     List<List<String>> tables = new ArrayList<>();
     for (JournalTable table : JournalTable.values()) {
       List<String> statements = create(table.shape());
-      if (facts.exists(table.table())) {
-        List<String> stored = facts.columns(table.table()).stream().map(ColumnInfo::name).toList();
-        table.shape().columns().stream()
-            .filter(column -> !stored.contains(column.name()))
-            .forEach(column -> statements.add(addColumn(table.shape(), column)));
-      }
+
       if (table == JournalTable.BATCH_LOG && storesViews) {
         statements.add(view(JournalTable.BATCHES, new BatchLog(vault).batchesView()));
       }
@@ -68,7 +62,7 @@ final class TableDdl {
   }
 
   /** Returns the statements that make a table and its streams, where they are missing. */
-  List<String> create(TableShape table) {
+  public List<String> create(TableShape table) {
     List<String> statements =
         new ArrayList<>(
             ddl.createTable(
@@ -116,12 +110,12 @@ final class TableDdl {
     return statements;
   }
 
-  String addColumn(TableShape table, StoredColumn column) {
+  public String addColumn(TableShape table, StoredColumn column) {
     return ddl.addColumn(layout.write(table.name()), spec(table, column));
   }
 
   /** Returns the statements that make a table's overlay, history and current views. */
-  List<String> views(TableShape table) {
+  public List<String> views(TableShape table) {
     List<String> statements = new ArrayList<>();
     if (storesViews) {
       queries(table).forEach((name, query) -> statements.add(view(name, query)));

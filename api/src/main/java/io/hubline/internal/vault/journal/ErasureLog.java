@@ -19,7 +19,7 @@ public final class ErasureLog {
   /** The column that holds a hash key, in lower-case hex. */
   public static final String HASH_KEY = "hash_key";
 
-  /** The column with the {@link PersonalData#text} of an erasure, or NULL if format 2 made it. */
+  /** The column with the {@link PersonalData#text} of an erasure. */
   public static final String PERSONAL = "personal";
 
   private static final JournalTable LOG = JournalTable.ERASURES;
@@ -88,9 +88,7 @@ public final class ErasureLog {
                     Progress.valueOf(entry.text("status").toUpperCase(Locale.ROOT)),
                     entry.time("recorded_ts"),
                     entry.text("reason"),
-                    Optional.ofNullable(entry.textOrNull(PERSONAL))
-                        .map(PersonalData::parse)
-                        .orElse(vault.privacy().everPersonal())))
+                    PersonalData.parse(entry.text(PERSONAL))))
         .sorted(Comparator.comparing(KeyEvent::time).thenComparing(KeyEvent::hashKey))
         .toList();
   }
@@ -107,8 +105,8 @@ public final class ErasureLog {
 
   /** Returns {@link #standing} with each key's {@link #PERSONAL}. */
   public Select<?> standingInFull(String hub) {
-    Field<?> ever = vault.sql().literal(vault.privacy().everPersonal().text());
-    return DSL.select(Sql.column(HASH_KEY), Sql.coalesce(Sql.column(PERSONAL), ever).as(PERSONAL))
+
+    return DSL.select(Sql.column(HASH_KEY), Sql.column(PERSONAL))
         .from(LOG.ranked(vault, List.of(HASH_KEY), EVENT.getName(), isOf(hub)))
         .where(JournalTable.newest())
         .and(STATUS.ne(vault.sql().literal(Progress.LIFTED.toString())));

@@ -75,7 +75,7 @@ public final class RefreshLog {
     return lines.stream().collect(Collectors.toMap(Line::snapshot, Line::rows));
   }
 
-  /** Returns the marks that were recorded last. Format 1 recorded none. */
+  /** Returns the marks that were recorded last, if any. */
   public List<LocalDateTime> marks(String definition) {
     return of(definition)
         .max(Comparator.comparingLong(Line::run))

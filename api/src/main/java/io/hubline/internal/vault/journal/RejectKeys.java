@@ -17,7 +17,8 @@ import org.jooq.Field;
  */
 public record RejectKeys(List<Key> keys) {
   /**
-   * Their column in {@code hubline_rejects}. It is NULL in the rows of older formats and of adopt.
+   * Their column in {@code hubline_rejects}. It is NULL in a row that was stored without them, as
+   * by adopt.
    */
   public static final String COLUMN = "hash_keys";
 

@@ -114,7 +114,7 @@ record PitRows(Vault vault, Pit pit) implements Derived {
         .groupBy(key, snapshot);
   }
 
-  /** A bigint keeps format 1's text, since a snapshot is rebuilt when its query's text changes. */
+  /** Do not unify the two forms: a change to the query's text rebuilds every stored snapshot. */
   private Field<?> sequence(Satellite satellite, Field<?> value) {
     TableShape table = vault.shape(satellite.table());
     return table.columns().contains(StoredColumn.metadata(Metadata.APPLIED_SEQ, ColumnType.BIGINT))

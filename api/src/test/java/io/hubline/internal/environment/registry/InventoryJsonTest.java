@@ -3,7 +3,6 @@ package io.hubline.internal.environment.registry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hubline.internal.environment.catalog.RecordedColumn;
-import io.hubline.internal.model.Seed;
 import io.hubline.spi.SchemaName;
 import java.time.LocalDateTime;
 import org.junit.jupiter.api.Test;
@@ -30,7 +29,6 @@ class InventoryJsonTest {
     assertThat(input.pin())
         .isEqualTo(new Member.Pin(SchemaName.of("m").table("a.b"), "select 1", "9"));
     assertThat(read.members().get(1).ready()).isTrue();
-    assertThat(read.members().get(1).range()).isEqualTo(new Seed.Range("n", "1", "3"));
     SharedVault vault = read.vault(new SchemaName("lake", "v")).orElseThrow();
     assertThat(vault.floor()).isEqualTo(LocalDateTime.of(2024, 1, 2, 3, 4));
     assertThat(vault.tables().get(0).anchors())

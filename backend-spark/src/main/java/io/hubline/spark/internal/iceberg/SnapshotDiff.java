@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * What the snapshots after an offset did to a table. Iceberg's incremental read returns the rows of
  * appends and passes over all else in silence, so every snapshot is looked at first.
  *
- * <p>An offset is {@code <snapshot id>@<its commit time>@<table UUID>}, or {@link #START}. Offsets
- * of stored format 1, and those read over Spark Connect, have no UUID.
+ * <p>An offset is {@code <snapshot id>@<its commit time>@<table UUID>}, or {@link #START}. The UUID
+ * is optional, as Spark Connect cannot read it.
  */
 record SnapshotDiff(State state, String reason) {
   /** The offset of a table that was never written. */
@@ -44,8 +44,8 @@ record SnapshotDiff(State state, String reason) {
   }
 
   /**
-   * A pin needs its own snapshot, and an offset all from its own on. Pins of stored format 1 look
-   * like offsets.
+   * A pin needs its own snapshot, and an offset all from its own on. A point without the prefix
+   * counts as an offset.
    */
   static boolean needs(String point, SnapshotInfo snapshot) {
     Matcher parts = OFFSET.matcher(point);

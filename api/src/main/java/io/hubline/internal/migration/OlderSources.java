@@ -1,4 +1,4 @@
-package io.hubline.internal.vault.journal;
+package io.hubline.internal.migration;
 
 import io.hubline.ColumnType;
 import io.hubline.internal.model.Hub;

@@ -1,5 +1,6 @@
 package io.hubline.postgres;
 
+import io.hubline.spi.EngineMigration;
 import io.hubline.spi.Rows;
 import io.hubline.spi.Session;
 import io.hubline.spi.StreamName;
@@ -10,14 +11,13 @@ import java.util.regex.Pattern;
 import org.jooq.Table;
 
 /** Reads a landing offset of stored format 2, which named the transactions that had been read. */
-final class OlderLandingOffset {
+final class PostgresMigration implements EngineMigration {
   /** {@code database's id/table's id/oldest open transaction/later ones that were read/rows}. */
   private static final Pattern OFFSET =
       Pattern.compile("(\\d+)/(\\d+)/(\\d+)/(\\{[\\d,\\[)]*})/(\\d+)");
 
-  private OlderLandingOffset() {}
-
-  static Optional<Table<?>> rowsRead(Session session, StreamName stream, String offset) {
+  @Override
+  public Optional<Table<?>> rowsRead(Session session, StreamName stream, String offset) {
     Matcher parts = OFFSET.matcher(offset);
     if (!parts.matches()) {
       return Optional.empty();

@@ -1,10 +1,14 @@
-package io.hubline.internal.vault.deploy;
+package io.hubline.internal.migration;
 
 import io.hubline.internal.model.Lineage;
 import io.hubline.internal.vault.DeclaredModel;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.deploy.Difference;
+import io.hubline.internal.vault.deploy.Outline;
+import io.hubline.internal.vault.deploy.Part;
+import io.hubline.internal.vault.deploy.SourceKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +53,7 @@ final class OlderRevision {
     return new DeclaredModel(keys, tables, views, List.of(), false);
   }
 
-  /** Drops the settings that format 1 did not record, and adds the keys that had left a source. */
+  /** Drops the origins that format 1 did not record, and adds the keys that had left a source. */
   private Outline comparable(Outline outline) {
     Map<Part, Map<String, String>> parts = new TreeMap<>();
     outline
@@ -63,11 +67,6 @@ final class OlderRevision {
                     .keySet()
                     .removeIf(name -> SourceKeys.isOrigin(name) && !stored.containsKey(name));
                 stored.forEach(settings::putIfAbsent);
-              } else if (part.kind() == Part.Kind.TABLE && manifest.format() == 1) {
-                settings
-                    .keySet()
-                    .removeIf(
-                        name -> !name.equals(TableShape.PERSONAL) && !stored.containsKey(name));
               }
               parts.put(part, settings);
             });
@@ -90,7 +89,7 @@ final class OlderRevision {
         .toList();
   }
 
-  /** Returns the differences. A table that only the model's deploy could upgrade is one too. */
+  /** Returns the differences. A table that only a deploy of the model would add is one too. */
   List<Difference> differences() {
     List<Difference> differences = new ArrayList<>(wanted.differencesFrom(recorded));
     model.tables().values().stream()
@@ -101,7 +100,8 @@ final class OlderRevision {
         .forEach(
             part ->
                 differences.add(
-                    new Difference(part, "the deployed model must first upgrade its format")));
+                    new Difference(
+                        part, "the deployed model must first be deployed by this release")));
     return differences;
   }
 }

@@ -1,6 +1,7 @@
 package io.hubline.duckdb;
 
 import io.hubline.spi.ColumnInfo;
+import io.hubline.spi.EngineMigration;
 import io.hubline.spi.Session;
 import io.hubline.spi.StatementException;
 import io.hubline.spi.StreamName;
@@ -17,7 +18,7 @@ import org.jooq.Table;
  * Reads a landing offset of stored format 1 or 2. It counted the table's first rows and summed
  * their digests. For an append-only source, the stream's table listed those digests too.
  */
-final class OlderLandingOffset {
+final class DuckDbMigration implements EngineMigration {
   private static final Syntax SYNTAX = DuckDbSyntax.INSTANCE;
 
   /** Either format's start, then rows, columns and checksum, and perhaps the key of the list. */
@@ -26,9 +27,8 @@ final class OlderLandingOffset {
           "(?:[0-9a-f]{32}:\\d+(?=(?::\\d+){3}$)|\\w*:[\\w-]*:\\d*):(\\d{1,18}):(\\d{1,9}):(\\d+)"
               + "(?::\\d+:[\\d,]*:\\w+(?::([\\w-]+))?)?");
 
-  private OlderLandingOffset() {}
-
-  static Optional<Table<?>> rowsRead(Session session, StreamName stream, String offset) {
+  @Override
+  public Optional<Table<?>> rowsRead(Session session, StreamName stream, String offset) {
     Matcher parts = OFFSET.matcher(offset);
     if (!parts.matches()) {
       return Optional.empty();
