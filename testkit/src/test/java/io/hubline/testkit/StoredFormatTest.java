@@ -32,7 +32,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -280,7 +279,7 @@ class StoredFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql", "format-3.sql"})
   void thePendingBatchAndTheEnvironmentCarryOn(String dump) throws Exception {
     Backend backend = restore(dump);
     try (Hubline hubline = Hubline.open(withLanding(), backend);
@@ -319,8 +318,8 @@ class StoredFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql"})
-  void anErasureFindsOlderRejectsAndReachesTheEnvironment(String dump) throws Exception {
+  @ValueSource(strings = {"format-1-in-use.sql", "format-2.sql", "format-3.sql"})
+  void anErasureFindsStoredRejectsAndReachesTheEnvironment(String dump) throws Exception {
     Backend backend = restore(dump);
     Model marked =
         Model.parse(
@@ -356,8 +355,19 @@ class StoredFormatTest {
   }
 
   @Test
-  void theKeptBatchesOfAStoredVaultAreReplayedByARetraction() throws Exception {
-    try (Hubline hubline = Hubline.open(withLanding(), restore("format-2.sql"))) {
+  void aVaultOfThePresentFormatIsReadWithoutADeploy() throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore("format-3.sql"))) {
+      hubline.check().requirePassed();
+
+      assertThat(hubline.environments().check("review")).isEmpty();
+      assertThat(hubline.deployWith(DeployOptions.defaults().dryRun())).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"format-2.sql", "format-3.sql"})
+  void theKeptBatchesOfAStoredVaultAreReplayedByARetraction(String dump) throws Exception {
+    try (Hubline hubline = Hubline.open(withLanding(), restore(dump))) {
 
       hubline.retract("roster", List.of("january-1"), UndoOptions.defaults());
 
@@ -508,10 +518,10 @@ class StoredFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"format-1.sql", "format-1-in-use.sql", "format-2.sql"})
+  @ValueSource(strings = {"format-1.sql", "format-1-in-use.sql", "format-2.sql", "format-3.sql"})
   void aStoredVaultOpensChecksAndLoadsOn(String dump) throws Exception {
     try (Hubline hubline = Hubline.open(MODEL, restore(dump))) {
-      hubline.maintain(Duration.ofDays(100_000));
+      hubline.deployWith(DeployOptions.defaults().rollback());
       assertThat(hubline.status().latestBatches())
           .extracting(Batch::batchId, Batch::status)
           .contains(tuple("first", Batch.Status.PASSED), tuple("january-3", Batch.Status.PASSED));
