@@ -19,6 +19,9 @@ public enum TableNaming {
   HISTORY("", "_history"),
   CURRENT("", "_current");
 
+  /** Starts the names of Hubline's own tables, such as the journal, stages and locks. */
+  public static final String RESERVED = "hubline_";
+
   private final String prefix;
   private final String suffix;
 

@@ -1,6 +1,7 @@
 package io.hubline.internal.environment.catalog;
 
 import io.hubline.EngineException;
+import io.hubline.internal.model.TableNaming;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.spi.Catalog;
@@ -132,7 +133,7 @@ public final class CachedCatalog {
   public List<String> readable(SchemaName schema) {
     List<TableOrView> all =
         list(schema).stream()
-            .filter(found -> !key(found.name().name()).startsWith("hubline_"))
+            .filter(found -> !key(found.name().name()).startsWith(TableNaming.RESERVED))
             .toList();
     prefetch(all.stream().map(found -> schema.table(found.name().name())).toList());
     return all.stream()

@@ -3,7 +3,7 @@ package io.hubline.internal.environment.registry;
 import io.hubline.EnvironmentReport;
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.environment.catalog.RecordedColumn;
-import io.hubline.internal.environment.vault.VaultContents;
+import io.hubline.internal.model.TableNaming;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.TableName;
 import java.time.LocalDateTime;
@@ -86,7 +86,7 @@ public record SharedVault(
   /** Returns whether a table or view in the vault's schema is the vault's own. */
   public boolean provides(String table) {
     return names.contains(CachedCatalog.key(table))
-        || CachedCatalog.key(table).startsWith(VaultContents.RESERVED);
+        || CachedCatalog.key(table).startsWith(TableNaming.RESERVED);
   }
 
   public Optional<Frozen> table(String name) {

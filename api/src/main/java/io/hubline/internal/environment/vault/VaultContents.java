@@ -4,6 +4,7 @@ import io.hubline.HashAlgorithm;
 import io.hubline.internal.environment.catalog.CachedCatalog;
 import io.hubline.internal.environment.registry.SharedVault;
 import io.hubline.internal.model.Definition;
+import io.hubline.internal.model.TableNaming;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Overlay;
@@ -29,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What Hubline has made in one vault's schema, whichever models were deployed to it. */
 public final class VaultContents {
-  /** Starts the names of the journal, of stages and of locks. */
-  public static final String RESERVED = "hubline_";
 
   /** The model of a vault that is known only by what it has recorded. */
   public static final Definition NO_MODEL =
@@ -136,7 +135,8 @@ public final class VaultContents {
     Set<String> names = new HashSet<>(Sql.all(names(), shared.names()));
     Map<Boolean, List<CachedCatalog.TableOrView>> isRecord =
         catalog.list(place.schema()).stream()
-            .filter(found -> names.contains(key(found)) || key(found).startsWith(RESERVED))
+            .filter(
+                found -> names.contains(key(found)) || key(found).startsWith(TableNaming.RESERVED))
             .collect(
                 Collectors.partitioningBy(found -> key(found).equals(JournalTable.VAULT.table())));
     catalog.run(

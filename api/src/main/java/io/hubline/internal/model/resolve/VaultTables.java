@@ -46,7 +46,7 @@ final class VaultTables {
     draft.bridges.forEach(bridge -> claim(bridge, BRIDGE));
     for (ViewDraft view : draft.views) {
       claimName(view, view.name.text());
-      if (view.name.text().startsWith("hubline_")) {
+      if (view.name.text().startsWith(TableNaming.RESERVED)) {
         problems.add(
             view.name,
             view + ": names that start with 'hubline_' are kept for Hubline's own tables");

@@ -8,6 +8,7 @@ import io.hubline.internal.model.Names;
 import io.hubline.internal.model.Pit;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SqlText;
+import io.hubline.internal.model.TableNaming;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.DeclaredModel;
 import io.hubline.internal.vault.Layout;
@@ -228,7 +229,8 @@ final class Migration {
             ? found.contains(Metadata.SNAPSHOT_TS)
             : found.containsAll(
                 List.of(Metadata.LOAD_TS, Metadata.RECORD_SOURCE, Metadata.BATCH_ID));
-    return (looksOurs || table.name().startsWith("hubline_")) && !facts.holdsRows(table.name());
+    return (looksOurs || table.name().startsWith(TableNaming.RESERVED))
+        && !facts.holdsRows(table.name());
   }
 
   private void refuseForeign(String name) {
