@@ -1,7 +1,6 @@
 package io.hubline.internal.model;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,14 +42,6 @@ public final class DrainOrder {
   /** Returns the cycles of sources that read each other's satellites, each reading the next. */
   public List<List<String>> cycles() {
     return cycles;
-  }
-
-  /** Returns the sources whose table or query reads one of these tables, also through views. */
-  public List<String> readers(Set<String> tables) {
-    return reads.entrySet().stream()
-        .filter(read -> !Collections.disjoint(read.getValue(), tables))
-        .map(Map.Entry::getKey)
-        .toList();
   }
 
   private Source source(String name) {

@@ -7,9 +7,10 @@ import io.hubline.RemovalReport;
 import io.hubline.internal.batch.kept.KeptBatches;
 import io.hubline.internal.batch.kept.KeptTable;
 import io.hubline.internal.batch.stage.Scratch;
-import io.hubline.internal.model.DrainOrder;
 import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Names;
+import io.hubline.internal.model.Source;
+import io.hubline.internal.model.VaultReads;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.Services;
@@ -241,10 +242,12 @@ public final class Erasure {
         .flatMap(source -> Stream.ofNullable(source.table()))
         .distinct()
         .forEach(table -> report.note("The landing table " + table + " is not changed."));
-    for (String reader :
-        new DrainOrder(deployed.model().model()).readers(Set.copyOf(base.tables().names()))) {
+    for (Source reader :
+        new VaultReads(deployed.model().model()).readers(Set.copyOf(base.tables().names()))) {
       report.note(
-          "Source " + reader + " reads these tables. Only its personal tables lose the key.");
+          "Source "
+              + reader.name()
+              + " reads these tables. Only its personal tables lose the key.");
     }
     for (String table : new Coverage(base.vault(), person.hub()).outOfReach(base.covered())) {
       report.note(
