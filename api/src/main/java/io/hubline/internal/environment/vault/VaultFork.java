@@ -85,12 +85,12 @@ public final class VaultFork {
         source -> source.mapping().targets().forEach(target -> written.add(target.table())));
     names.addAll(VaultContents.names(model.tables().values(), definition.views().keySet()));
     names.addAll(here.names());
-    if (!adopted()) {
+    if (!isDeployed()) {
       base.deployed()
           .ifPresent(
               manifest -> names.addAll(VaultContents.names(manifest.tables().values(), List.of())));
     }
-    Optional<SharedVault> kept = old.filter(unused -> adopted());
+    Optional<SharedVault> kept = old.filter(unused -> isDeployed());
     this.intent =
         new SharedVault(
             declared,
@@ -123,7 +123,7 @@ public final class VaultFork {
         obstacles.add(SchemaOwnership.foreign(found.name()));
       }
     }
-    if (!adopted() && base.deployed().isEmpty()) {
+    if (!isDeployed() && base.deployed().isEmpty()) {
       SchemaName schema = entry.inBase(declared);
       if (entry.baseName() != null
           && (!catalog.exists(schema) || !catalog.list(schema).isEmpty())) {
@@ -141,7 +141,7 @@ public final class VaultFork {
   private void freezeAt(Instant asked, Obstacles obstacles) {
     Instant ghost = Metadata.GHOST_TIME.toInstant(ZoneOffset.UTC);
     LocalDateTime time = JavaValues.utc(asked.isBefore(ghost) ? ghost : asked);
-    if (!adopted()) {
+    if (!isDeployed()) {
       intent = intent.frozenAs(intent.tables(), intent.floor(), time);
     } else if (!time.equals(intent.asKnownAt())) {
       obstacles.add("its vault is frozen at another time. Drop the environment first");
@@ -149,7 +149,7 @@ public final class VaultFork {
   }
 
   private List<String> plan() {
-    if (adopted()) {
+    if (isDeployed()) {
       return Sql.all(
           lostViews(),
           catalog.call(
@@ -160,7 +160,7 @@ public final class VaultFork {
     }
     Freezer.FrozenVault frozen = freeze(false);
     intent = intent.frozenAs(frozen.tables(), manifest(frozen).floor(), intent.asKnownAt());
-    return Sql.all(frozen.statements(), adoption(frozen));
+    return Sql.all(frozen.statements(), forkStatements(frozen));
   }
 
   /** Returns whether the base has a vault, whose rows this one shares. */
@@ -234,7 +234,7 @@ public final class VaultFork {
   }
 
   private List<String> deploy(Consumer<SharedVault> register) {
-    if (adopted() || base.deployed().isEmpty()) {
+    if (isDeployed() || base.deployed().isEmpty()) {
       catalog.execute(lostViews());
       deployer.deploy(request());
       return statements;
@@ -250,9 +250,9 @@ public final class VaultFork {
           "Cannot create environment %s: a retraction began in %s meanwhile. Create it again"
               .formatted(entry.name(), entry.inBase(declared)));
     }
-    List<String> run = Sql.all(frozen.statements(), adoption(frozen));
+    List<String> run = Sql.all(frozen.statements(), forkStatements(frozen));
     register.accept(intent.frozenAs(frozen.tables(), manifest(frozen).floor(), intent.asKnownAt()));
-    deployer.adopt(base.vault(), manifest(frozen));
+    deployer.fork(base.vault(), manifest(frozen));
     return run;
   }
 
@@ -261,7 +261,7 @@ public final class VaultFork {
     return intent.ready() ? Deployer.Request.USUAL : Deployer.Request.ROLLBACK;
   }
 
-  private boolean adopted() {
+  private boolean isDeployed() {
     return here.deployed().isPresent();
   }
 
@@ -271,8 +271,8 @@ public final class VaultFork {
         .freeze();
   }
 
-  private List<String> adoption(Freezer.FrozenVault frozen) {
-    return catalog.call(session -> deployer.planAdoption(session, base.vault(), manifest(frozen)));
+  private List<String> forkStatements(Freezer.FrozenVault frozen) {
+    return catalog.call(session -> deployer.planFork(session, base.vault(), manifest(frozen)));
   }
 
   private Manifest manifest(Freezer.FrozenVault frozen) {

@@ -356,17 +356,17 @@ public final class Deployer {
   }
 
   /**
-   * Returns the statements of {@link #adopt}, having only read the base.
+   * Returns the statements of {@link #fork}, having only read the base.
    *
    * @throws RefusedException if the model would alter what the base has stored
    */
-  public List<String> planAdoption(Session session, Vault base, Manifest adopted) {
-    SchemaFacts facts = new StoredFacts(session, services.engine().catalog(), base, adopted);
-    Migration migration = new Migration(model, adopted, facts, Request.ROLLBACK.terms()).allowed();
+  public List<String> planFork(Session session, Vault base, Manifest frozen) {
+    SchemaFacts facts = new StoredFacts(session, services.engine().catalog(), base, frozen);
+    Migration migration = new Migration(model, frozen, facts, Request.ROLLBACK.terms()).allowed();
     List<Change> changes =
         Sql.all(
             List.of(foundation(model)),
-            Deployment.adoption(model, adopted),
+            Deployment.forkChanges(model, frozen),
             withViews(model, migration, SchemaFacts.NOTHING));
     return Change.flatten(changes);
   }
@@ -386,18 +386,18 @@ public final class Deployer {
    * Makes this schema a vault on top of a base, unless it is one already, and then deploys the
    * model to it. That may be one which the base has superseded, so that a rollback can be tried.
    *
-   * @param adopted the base's manifest with this schema's overlays, and a floor at or past the
+   * @param frozen the base's manifest with this schema's overlays, and a floor at or past the
    *     base's last load. Each table with no overlay has been cloned into this schema.
    */
-  public void adopt(Vault base, Manifest adopted) {
+  public void fork(Vault base, Manifest frozen) {
     services
         .runner()
         .call(
-            "adopt",
+            "fork",
             locked(
                 (session, lease) -> {
                   if (stored(session).isEmpty()) {
-                    new Deployment(services, model, session, lease, null).adopt(adopted);
+                    new Deployment(services, model, session, lease, null).fork(frozen);
                     unrecorded.inherit(session, model, base);
                   }
                   return true;

@@ -50,18 +50,18 @@ final class Deployment {
   }
 
   /** Returns what makes a base's tables readable and writable in the model's schema. */
-  static List<Change> adoption(Vault model, Manifest adopted) {
-    TableDdl ddl = new TableDdl(adopted.describe(model));
-    return adopted.tables().values().stream()
+  static List<Change> forkChanges(Vault model, Manifest frozen) {
+    TableDdl ddl = new TableDdl(frozen.describe(model));
+    return frozen.tables().values().stream()
         .map(
             table ->
-                new Change("adopted " + table.name(), Sql.all(ddl.create(table), ddl.views(table))))
+                new Change("forked " + table.name(), Sql.all(ddl.create(table), ddl.views(table))))
         .toList();
   }
 
-  void adopt(Manifest adopted) {
-    Manifest result = adopted.withViews(Map.of()).withUnbuilt(Map.of());
-    apply(adoption(model, adopted), List.of(), List.of(), Map.of(), result);
+  void fork(Manifest frozen) {
+    Manifest result = frozen.withViews(Map.of()).withUnbuilt(Map.of());
+    apply(forkChanges(model, frozen), List.of(), List.of(), Map.of(), result);
   }
 
   /** Returns a line for each change that has been made. */
