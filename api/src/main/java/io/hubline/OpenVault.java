@@ -1,8 +1,8 @@
 package io.hubline;
 
 import io.hubline.internal.batch.Batches;
-import io.hubline.internal.environment.EnvironmentService;
 import io.hubline.internal.environment.vault.DependentVaults;
+import io.hubline.internal.environment.vault.EnvironmentAdmission;
 import io.hubline.internal.migration.Migrator;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Names;
@@ -41,9 +41,7 @@ record OpenVault(
                 services,
                 model,
                 Migrator.UNRECORDED_MODELS,
-                () ->
-                    new EnvironmentService(definition, services, Migrator.UNRECORDED_MODELS)
-                        .requireVault(environment.name(), Names.vault(definition)));
+                new EnvironmentAdmission(services, environment, Names.vault(definition)));
     Migrator migrator = new Migrator(services, model, environment);
     return new OpenVault(
         services,

@@ -19,7 +19,6 @@ import io.hubline.internal.environment.registry.Obstacles;
 import io.hubline.internal.environment.registry.Registration;
 import io.hubline.internal.environment.registry.Registry;
 import io.hubline.internal.environment.registry.SchemaOwnership;
-import io.hubline.internal.environment.registry.SharedVault;
 import io.hubline.internal.environment.tables.Materialization;
 import io.hubline.internal.environment.vault.FrozenRows;
 import io.hubline.internal.environment.vault.VaultContents;
@@ -54,32 +53,6 @@ public final class EnvironmentService implements Environments {
     this.model = model;
     this.services = services;
     this.unrecorded = unrecorded;
-  }
-
-  /**
-   * Refuses to let a vault be deployed or loaded in an environment if its schema is another's, or
-   * if Hubline created the environment and it lacks that vault or has lost its frozen rows.
-   */
-  public void requireVault(String name, SchemaName vault) {
-    CachedCatalog catalog = new CachedCatalog(services);
-    Registry registry = new Registry(catalog);
-    SchemaName schema = EnvironmentName.of(name).schema(vault);
-    Obstacles obstacles = new Obstacles(action("use vault " + vault + " in", name));
-    for (Registration entry : registry.all().values()) {
-      if (!entry.name().equals(name)) {
-        SchemaOwnership.checkNotOwned(schema, entry, obstacles);
-      } else if (entry.state() == Environment.State.DROPPING) {
-        obstacles.add("it is " + SchemaOwnership.unready(entry));
-      } else {
-        Inventory inventory = registry.inventory(entry);
-        if (inventory.vault(vault).filter(SharedVault::ready).isEmpty()) {
-          obstacles.add(
-              "it does not have that vault yet. Create it again, and cover a source with --source");
-        }
-        FrozenRows.requireIntact(catalog, entry, inventory, obstacles);
-      }
-    }
-    obstacles.refuseIfAny();
   }
 
   @Override

@@ -34,7 +34,7 @@ public final class Deployer {
   private final Services services;
   private final Vault model;
   private final UnrecordedModels unrecorded;
-  private final Runnable admission;
+  private final Admission admission;
   private volatile @Nullable Outline outline;
   private volatile @Nullable Known known;
 
@@ -57,14 +57,11 @@ public final class Deployer {
   }
 
   public Deployer(Services services, Vault model, UnrecordedModels unrecorded) {
-    this(services, model, unrecorded, () -> {});
+    this(services, model, unrecorded, Admission.ALWAYS);
   }
 
-  /**
-   * Creates a deployer whose {@code admission} runs first, and throws if the schema must not be
-   * used.
-   */
-  public Deployer(Services services, Vault model, UnrecordedModels unrecorded, Runnable admission) {
+  public Deployer(
+      Services services, Vault model, UnrecordedModels unrecorded, Admission admission) {
     this.unrecorded = unrecorded;
     this.admission = admission;
     this.services = services;
@@ -111,7 +108,7 @@ public final class Deployer {
   /** Does {@link #ensure} with no cache. */
   public Revision current(Need need) {
     known = null;
-    admission.run();
+    admission.require();
     Known found =
         services
             .runner()
@@ -193,7 +190,7 @@ public final class Deployer {
    * @throws RefusedException if the model marks more as personal, and cannot be deployed unasked
    */
   public Revision forErasure(String action, boolean dryRun) {
-    admission.run();
+    admission.require();
     Revision stored = services.runner().withSession(this::stored).orElseThrow();
     Standing standing = standing(stored.manifest());
     if ((stored.manifest().declared() == null || standing.marksMore())
@@ -239,7 +236,7 @@ public final class Deployer {
 
   /** Deploys the model, and returns a line for each change. */
   public List<String> deploy(Request request) {
-    admission.run();
+    admission.require();
     List<String> lines = new ArrayList<>();
     known =
         deploy(
@@ -268,7 +265,7 @@ public final class Deployer {
    * @throws RefusedException as it would, and with the changes that are allowed
    */
   public List<String> preview(Request request) {
-    admission.run();
+    admission.require();
     return services
         .runner()
         .withSession(session -> preview(session, stored(session).map(Revision::manifest), request));
