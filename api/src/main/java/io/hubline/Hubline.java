@@ -272,7 +272,7 @@ public final class Hubline implements AutoCloseable {
                 () ->
                     new RefusedException(
                         "Cannot check vault "
-                            + vault().model().schema()
+                            + vault().modelled().schema()
                             + ": it has not been deployed to this database"));
     return Audit.run(services, deployed);
   }
@@ -303,14 +303,14 @@ public final class Hubline implements AutoCloseable {
    * values masked.
    */
   public String report() {
-    Vault model = vault().model();
+    Vault modelled = vault().modelled();
     return HtmlReport.of(
         services,
-        model,
+        modelled,
         vault().overview(),
         new EnvironmentService(definition, services, Migrator.UNRECORDED_MODELS)
             .masking(namespace.environment()),
-        source -> plan(model, source, namespace));
+        source -> plan(modelled, source, namespace));
   }
 
   private static Plan plan(Vault vault, Source source, Namespace namespace) {
@@ -332,7 +332,7 @@ public final class Hubline implements AutoCloseable {
         () -> {
           vault().awaitSnapshotInputs();
           return Refresher.run(
-              services, vault().deployer(), vault().model(), JavaValues.utc(until));
+              services, vault().deployer(), vault().modelled(), JavaValues.utc(until));
         });
   }
 
@@ -347,7 +347,8 @@ public final class Hubline implements AutoCloseable {
     return writingUnless(
         options.request().dryRun(),
         () ->
-            new Adoption(services(), vault().deployer(), vault().model(), options.request()).run());
+            new Adoption(services(), vault().deployer(), vault().modelled(), options.request())
+                .run());
   }
 
   /**

@@ -25,35 +25,36 @@ import java.util.stream.Collectors;
 /** The parts of a {@link Hubline} that need a vault, which a model of tasks alone has not. */
 record OpenVault(
     Services services,
-    Vault model,
+    Vault modelled,
     Deployer deployer,
     Migrator migrator,
     Batches batches,
     Tables tables,
     DeployedVault undo) {
   static OpenVault of(Services services, Definition definition, Namespace namespace) {
-    Vault model = Vault.of(definition, services.sql(), namespace.schema(Names.vault(definition)));
+    Vault modelled =
+        Vault.of(definition, services.sql(), namespace.schema(Names.vault(definition)));
     EnvironmentName environment = namespace.environment();
     Deployer deployer =
         environment == null
-            ? new Deployer(services, model, Migrator.UNRECORDED_MODELS)
+            ? new Deployer(services, modelled, Migrator.UNRECORDED_MODELS)
             : new Deployer(
                 services,
-                model,
+                modelled,
                 Migrator.UNRECORDED_MODELS,
                 new EnvironmentAdmission(services, environment, Names.vault(definition)));
-    Migrator migrator = new Migrator(services, model, environment);
+    Migrator migrator = new Migrator(services, modelled, environment);
     return new OpenVault(
         services,
-        model,
+        modelled,
         deployer,
         migrator,
-        new Batches(services, deployer, model),
-        new Tables(services, model, new Model(definition).hasher(), migrator::requireQueryable),
+        new Batches(services, deployer, modelled),
+        new Tables(services, modelled, new Model(definition).hasher(), migrator::requireQueryable),
         new DeployedVault(
             services,
             deployer,
-            model,
+            modelled,
             new DependentVaults(
                 services,
                 Names.vault(definition),
@@ -61,7 +62,7 @@ record OpenVault(
   }
 
   Overview overview() {
-    return new Overview(services, deployer, model);
+    return new Overview(services, deployer, modelled);
   }
 
   /** Returns the vault with the tables that are deployed, whatever the model now says. */
@@ -69,21 +70,21 @@ record OpenVault(
     return services
         .runner()
         .withSession(deployer::stored)
-        .map(revision -> revision.manifest().describe(model));
+        .map(revision -> revision.manifest().describe(modelled));
   }
 
   /** Waits for the running retractions from what PITs and bridges are built of. */
   void awaitSnapshotInputs() {
     Set<String> derived =
-        model.tables().values().stream()
+        modelled.tables().values().stream()
             .filter(table -> table.purpose() == TableSpec.Purpose.DERIVED)
             .map(TableShape::name)
             .collect(Collectors.toSet());
-    Set<String> inputs = new VaultReads(model.model()).behind(derived);
+    Set<String> inputs = new VaultReads(modelled.model()).behind(derived);
     deployed()
         .ifPresent(
             vault ->
                 new UnfinishedRetractions(services, vault)
-                    .await(inputs, "Cannot refresh vault " + model.schema()));
+                    .await(inputs, "Cannot refresh vault " + modelled.schema()));
   }
 }

@@ -41,17 +41,17 @@ public final class Batches {
 
   private final Services services;
   private final Deployer deployer;
-  private final Vault model;
+  private final Vault modelled;
   private final VaultReads reads;
 
   /** For each source that was swept, how many tidyings had failed by then. */
   private final Map<String, Long> swept = new ConcurrentHashMap<>();
 
-  public Batches(Services services, Deployer deployer, Vault model) {
+  public Batches(Services services, Deployer deployer, Vault modelled) {
     this.services = services;
     this.deployer = deployer;
-    this.model = model;
-    this.reads = new VaultReads(model.model());
+    this.modelled = modelled;
+    this.reads = new VaultReads(modelled.model());
   }
 
   public LoadReport load(Source source, Feed feed, LoadRequest request) {
@@ -123,18 +123,18 @@ public final class Batches {
 
   /** A source whose input is being retracted is not idle, as its drain must wait or be refused. */
   private boolean isIdle(Source source, TableName table, Set<String> tablesRead) {
-    if (!model.sql().dialect().streamsLandingTables()) {
+    if (!modelled.sql().dialect().streamsLandingTables()) {
       return false;
     }
-    Vault vault = deployer.ensure(Need.toLoad(source)).manifest().describe(model);
+    Vault vault = deployer.ensure(Need.toLoad(source)).manifest().describe(modelled);
     UnfinishedRetractions retractions = new UnfinishedRetractions(services, vault);
-    StreamName stream = model.layout().landingStream(source, table);
+    StreamName stream = modelled.layout().landingStream(source, table);
     return services
         .runner()
         .withSession(
             session ->
                 Landing.settledOffset(
-                        new BatchLog(model).state(session, source.name()), source, table)
+                        new BatchLog(modelled).state(session, source.name()), source, table)
                     .filter(offset -> services.engine().streams().isIdle(session, stream, offset))
                     .filter(offset -> retractions.of(session, tablesRead).isEmpty())
                     .isPresent());
@@ -168,7 +168,7 @@ public final class Batches {
     }
     while (true) {
       Revision revision = deployer.ensure(Need.toLoad(source));
-      Vault vault = revision.manifest().describe(model);
+      Vault vault = revision.manifest().describe(modelled);
       LockedSource locked =
           LockedSource.take(services, vault, source, revision.manifest().floor(), Facts.MEASURED);
       UnfinishedRetractions retractions = new UnfinishedRetractions(services, vault);
@@ -213,7 +213,7 @@ public final class Batches {
     }
     Long failures = services.runner().failedTidyings();
     if (!failures.equals(swept.put(source, failures)) || dead) {
-      services.engine().workspace().sweep(session, model.schema(), Scratch.prefixOf(source));
+      services.engine().workspace().sweep(session, modelled.schema(), Scratch.prefixOf(source));
     }
   }
 }

@@ -34,14 +34,14 @@ public final class Migrator {
   private static final Logger LOG = LoggerFactory.getLogger(Migrator.class);
 
   private final Services services;
-  private final Vault model;
+  private final Vault modelled;
   private final @Nullable EnvironmentName environment;
   private volatile boolean queryable;
 
   /** Takes the model's vault, and the environment that it is in. */
-  public Migrator(Services services, Vault model, @Nullable EnvironmentName environment) {
+  public Migrator(Services services, Vault modelled, @Nullable EnvironmentName environment) {
     this.services = services;
-    this.model = model;
+    this.modelled = modelled;
     this.environment = environment;
   }
 
@@ -55,7 +55,7 @@ public final class Migrator {
     } catch (UpgradeNeededException needed) {
       List<String> lines = upgrade();
       if (!lines.isEmpty()) {
-        LOG.info("Deployed to {}: {}", model.schema(), String.join("; ", lines));
+        LOG.info("Deployed to {}: {}", modelled.schema(), String.join("; ", lines));
         services.runner().tell(listener -> listener.deployed(lines));
       }
       return command.get();
@@ -87,7 +87,7 @@ public final class Migrator {
 
   private List<String> previewUpgrade(Deployer deployer, Deployer.Request request) {
     requireUpgradedBase();
-    Optional<OlderVault> older = OlderVault.find(services, model);
+    Optional<OlderVault> older = OlderVault.find(services, modelled);
     if (older.isEmpty()) {
       return deployer.preview(request);
     }
@@ -110,9 +110,9 @@ public final class Migrator {
       return;
     }
     try {
-      OlderVault.refuse(services, model);
+      OlderVault.refuse(services, modelled);
     } catch (StatementException denied) {
-      LOG.debug("Cannot read the journal of {}, which a query does not need", model.schema());
+      LOG.debug("Cannot read the journal of {}, which a query does not need", modelled.schema());
     }
     queryable = true;
   }
@@ -132,17 +132,17 @@ public final class Migrator {
             e.getMessage());
       }
     }
-    VaultUpgrade.run(services, model).ifPresent(was -> lines.add(was.line()));
+    VaultUpgrade.run(services, modelled).ifPresent(was -> lines.add(was.line()));
     return List.copyOf(lines);
   }
 
   private List<SchemaName> dependants() {
     String name = environment == null ? null : environment.name();
-    return new DependentVaults(services, Names.vault(model.model()), name).schemas();
+    return new DependentVaults(services, Names.vault(modelled.model()), name).schemas();
   }
 
   private Vault vaultAt(SchemaName schema) {
-    return Vault.of(model.model(), model.sql(), services.engine().catalog().resolve(schema));
+    return Vault.of(modelled.model(), modelled.sql(), services.engine().catalog().resolve(schema));
   }
 
   /** A command in an environment never writes to its base, so it cannot upgrade that. */
@@ -152,7 +152,7 @@ public final class Migrator {
     }
     Registration entry = new Registry(new CachedCatalog(services)).all().get(environment.name());
     if (entry != null) {
-      Vault base = vaultAt(entry.inBase(Names.vault(model.model())));
+      Vault base = vaultAt(entry.inBase(Names.vault(modelled.model())));
       Optional<OlderVault> older = OlderVault.find(services, base);
       if (older.isPresent()) {
         throw new RefusedException(

@@ -20,26 +20,27 @@ import java.util.TreeMap;
  * and does not tell them apart.
  */
 final class OlderRevision {
-  private final Vault model;
+  private final Vault modelled;
   private final Manifest manifest;
   private final Outline recorded;
   private final Outline wanted;
 
-  OlderRevision(Vault model, Manifest manifest) {
-    this.model = model;
+  OlderRevision(Vault modelled, Manifest manifest) {
+    this.modelled = modelled;
     this.manifest = manifest;
     Map<String, Map<String, String>> keys = new TreeMap<>();
     Map<String, String> views = new TreeMap<>();
-    model
+    modelled
         .model()
         .sources()
-        .forEach((name, source) -> keys.put(name, new SourceKeys(model, source).facts()));
-    model.model().views().forEach((name, query) -> views.put(name, model.viewSql(query)));
+        .forEach((name, source) -> keys.put(name, new SourceKeys(modelled, source).facts()));
+    modelled.model().views().forEach((name, query) -> views.put(name, modelled.viewSql(query)));
     this.recorded =
         Outline.of(manifest, declared(manifest.keys(), manifest.tables(), manifest.views()));
     this.wanted =
         comparable(
-            Outline.of(model.algorithm(), model.tables(), declared(keys, model.tables(), views)));
+            Outline.of(
+                modelled.algorithm(), modelled.tables(), declared(keys, modelled.tables(), views)));
   }
 
   private static DeclaredModel declared(
@@ -92,7 +93,7 @@ final class OlderRevision {
   /** Returns the differences. A table that only a deploy of the model would add is one too. */
   List<Difference> differences() {
     List<Difference> differences = new ArrayList<>(wanted.differencesFrom(recorded));
-    model.tables().values().stream()
+    modelled.tables().values().stream()
         .filter(table -> !table.equals(manifest.tables().get(table.name())))
         .map(table -> Part.table(table.owner()))
         .distinct()

@@ -39,25 +39,25 @@ final class OlderRevisions implements UnrecordedModels {
     return VERSION.lt(Sql.number(FIRST_WITH_MODEL));
   }
 
-  private static Stream<OlderRevision> comparedWith(Session session, Vault model) {
-    return read(session, model).stream().map(manifest -> new OlderRevision(model, manifest));
+  private static Stream<OlderRevision> comparedWith(Session session, Vault modelled) {
+    return read(session, modelled).stream().map(manifest -> new OlderRevision(modelled, manifest));
   }
 
   @Override
-  public boolean isSuperseded(Session session, Vault model, Manifest deployed, Intent intent) {
+  public boolean isSuperseded(Session session, Vault modelled, Manifest deployed, Intent intent) {
     DeclaredModel declared = deployed.declared();
     if (declared == null) {
-      return isSupersededByAnOlderRevision(session, model, deployed, intent);
+      return isSupersededByAnOlderRevision(session, modelled, deployed, intent);
     }
-    Outline own = Outline.of(model);
+    Outline own = Outline.of(modelled);
     Outline present = Outline.of(deployed, declared);
     // An older revision is no evidence against a model that it cannot tell from the present one.
     boolean alike =
         present.beyond(own).isEmpty()
             && (declared.provisional() || own.beyond(present).isEmpty())
-            && new OlderRevision(model, deployed).includesModel();
+            && new OlderRevision(modelled, deployed).includesModel();
     return !alike
-        && comparedWith(session, model)
+        && comparedWith(session, modelled)
             .anyMatch(
                 revision ->
                     revision.includesModel()
@@ -69,20 +69,20 @@ final class OlderRevisions implements UnrecordedModels {
    * matters only to a deploy, as a load takes nothing away.
    */
   private static boolean isSupersededByAnOlderRevision(
-      Session session, Vault model, Manifest deployed, Intent intent) {
-    OlderRevision latest = new OlderRevision(model, deployed);
+      Session session, Vault modelled, Manifest deployed, Intent intent) {
+    OlderRevision latest = new OlderRevision(modelled, deployed);
     boolean included = latest.includesModel();
     if (included && (intent == Intent.ADD || latest.surplus().isEmpty())) {
       return false;
     }
-    return comparedWith(session, model)
+    return comparedWith(session, modelled)
         .anyMatch(
             revision -> revision.includesModel() && (!included || revision.surplus().isEmpty()));
   }
 
   @Override
-  public List<Difference> differences(Vault model, Manifest deployed) {
-    return new OlderRevision(model, deployed).differences();
+  public List<Difference> differences(Vault modelled, Manifest deployed) {
+    return new OlderRevision(modelled, deployed).differences();
   }
 
   /** The copies' numbers are negated, so that they come before the environment's own revision. */

@@ -45,13 +45,13 @@ final class VaultUpgrade {
   private final Set<String> existing;
 
   private VaultUpgrade(
-      Services services, Session session, Locks.Lease lease, Vault model, Manifest older) {
+      Services services, Session session, Locks.Lease lease, Vault modelled, Manifest older) {
     Catalog catalog = services.engine().catalog();
     this.services = services;
     this.session = session;
     this.lease = lease;
     this.manifest = older.withTables(ExtractTimes.tables(older));
-    this.vault = manifest.describe(model);
+    this.vault = manifest.describe(modelled);
     this.ddl = new TableDdl(vault, catalog.storesViews(vault.schema()));
     this.existing =
         catalog.list(session, vault.schema()).keySet().stream()
@@ -60,23 +60,24 @@ final class VaultUpgrade {
   }
 
   /** Upgrades a vault once no load is running. Returns what it was, or empty if it needed none. */
-  static Optional<OlderVault> run(Services services, Vault model) {
-    if (OlderVault.find(services, model).isEmpty()) {
+  static Optional<OlderVault> run(Services services, Vault modelled) {
+    if (OlderVault.find(services, modelled).isEmpty()) {
       return Optional.empty();
     }
-    return services.runner().call("", STEP, session -> runLocked(services, session, model));
+    return services.runner().call("", STEP, session -> runLocked(services, session, modelled));
   }
 
-  private static Optional<OlderVault> runLocked(Services services, Session session, Vault model) {
+  private static Optional<OlderVault> runLocked(
+      Services services, Session session, Vault modelled) {
     List<Locks.Lease> sources = new ArrayList<>();
-    try (Locks.Lease lease = services.lock(model.schema(), "deploy")) {
-      Optional<OlderVault> found = OlderVault.find(session, services, model);
+    try (Locks.Lease lease = services.lock(modelled.schema(), "deploy")) {
+      Optional<OlderVault> found = OlderVault.find(session, services, modelled);
       if (found.isPresent()) {
         Manifest older = found.get().manifest();
         for (String source : older.keys().keySet().stream().sorted().toList()) {
-          sources.add(SourceLock.acquire(services, model, source));
+          sources.add(SourceLock.acquire(services, modelled, source));
         }
-        new VaultUpgrade(services, session, lease, model, older).convert(found.get().revision());
+        new VaultUpgrade(services, session, lease, modelled, older).convert(found.get().revision());
       }
       return found;
     } finally {

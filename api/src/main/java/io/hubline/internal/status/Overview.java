@@ -19,12 +19,12 @@ import java.util.Optional;
 public final class Overview {
   private final Services services;
   private final Deployer deployer;
-  private final Vault model;
+  private final Vault modelled;
 
-  public Overview(Services services, Deployer deployer, Vault model) {
+  public Overview(Services services, Deployer deployer, Vault modelled) {
     this.services = services;
     this.deployer = deployer;
-    this.model = model;
+    this.modelled = modelled;
   }
 
   /** Reads from the vault as it is deployed. */
@@ -40,7 +40,7 @@ public final class Overview {
             session ->
                 deployer
                     .stored(session)
-                    .map(revision -> revision.manifest().describe(model))
+                    .map(revision -> revision.manifest().describe(modelled))
                     .map(
                         vault ->
                             question.ask(
@@ -64,7 +64,7 @@ public final class Overview {
     List<BatchEntry> batches =
         batches().stream().filter(batch -> batch.source().equals(source)).toList();
     if (batches.isEmpty()) {
-      Names.source(model.model(), source);
+      Names.source(modelled.model(), source);
     }
     return batches;
   }
@@ -86,7 +86,7 @@ public final class Overview {
       return;
     }
     Need need = Need.ofSource("dismiss the rejects of source " + source.name(), source);
-    Vault vault = model.withOverlays(deployer.current(need).manifest().overlays());
+    Vault vault = modelled.withOverlays(deployer.current(need).manifest().overlays());
     DecisionLog.Decision decision =
         new DecisionLog.Decision(
             rows.get(rows.size() - 1).lot().attempt(),

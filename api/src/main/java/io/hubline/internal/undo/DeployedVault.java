@@ -25,11 +25,11 @@ import java.util.function.Consumer;
 /**
  * A vault that exists, as retracting, erasing and upkeep reach it.
  *
- * @param model the vault as the caller's model has it
+ * @param modelled the vault as the caller's model has it
  * @param dependents the environments that are based on it
  */
 public record DeployedVault(
-    Services services, Deployer deployer, Vault model, DependentVaults dependents) {
+    Services services, Deployer deployer, Vault modelled, DependentVaults dependents) {
 
   /** Work on a vault as its manifest describes it, under the locks of some of its sources. */
   public interface Work<T> {
@@ -49,7 +49,7 @@ public record DeployedVault(
             () ->
                 new RefusedException(
                     "Cannot %s: vault %s has not been deployed to this database"
-                        .formatted(action, model.schema())))
+                        .formatted(action, modelled.schema())))
         .manifest();
   }
 
@@ -63,21 +63,21 @@ public record DeployedVault(
       String action, boolean dryRun, List<Hub> hubs, List<String> also, Work<T> work) {
     Manifest stored = manifest(action);
     if (dryRun) {
-      return work.run(stored.describe(model), SourceLeases.take(services, model, List.of()));
+      return work.run(stored.describe(modelled), SourceLeases.take(services, modelled, List.of()));
     }
     while (true) {
       Revisions.Revision revision = deployer.current(Need.ofSourcesAndTables(action));
       Set<String> sources = new HashSet<>(Sql.all(also, revision.manifest().keys().keySet()));
-      for (Source source : model.model().sources().values()) {
+      for (Source source : modelled.model().sources().values()) {
         if (!Collections.disjoint(source.mapping().hubs(), hubs)) {
           sources.add(source.name());
         } else if (!also.contains(source.name())) {
           sources.remove(source.name());
         }
       }
-      try (SourceLeases leases = SourceLeases.take(services, model, sources)) {
+      try (SourceLeases leases = SourceLeases.take(services, modelled, sources)) {
         if (services.runner().withSession(session -> deployer.isLatest(session, revision))) {
-          return work.run(revision.manifest().describe(model), leases);
+          return work.run(revision.manifest().describe(modelled), leases);
         }
       }
     }

@@ -46,7 +46,7 @@ public final class VaultFork {
   private final CachedCatalog catalog;
   private final Registration entry;
   private final SchemaName declared;
-  private final Vault model;
+  private final Vault modelled;
   private final Deployer deployer;
   private final Optional<SharedVault> inherited;
   private final Optional<SharedVault> old;
@@ -69,8 +69,8 @@ public final class VaultFork {
     this.catalog = catalog;
     this.entry = entry;
     this.declared = Objects.requireNonNull(definition.vault());
-    this.model = Vault.of(definition, catalog.sql(), catalog.resolve(entry.here(declared)));
-    this.deployer = new Deployer(catalog.services(), model, unrecorded);
+    this.modelled = Vault.of(definition, catalog.sql(), catalog.resolve(entry.here(declared)));
+    this.deployer = new Deployer(catalog.services(), modelled, unrecorded);
     this.inherited = ancestry.baseVault(declared);
     this.old = inventory.vault(declared);
     this.here = new VaultContents(catalog, entry.here(declared));
@@ -83,7 +83,7 @@ public final class VaultFork {
         });
     covered.forEach(
         source -> source.mapping().targets().forEach(target -> written.add(target.table())));
-    names.addAll(VaultContents.names(model.tables().values(), definition.views().keySet()));
+    names.addAll(VaultContents.names(modelled.tables().values(), definition.views().keySet()));
     names.addAll(here.names());
     if (!isDeployed()) {
       base.deployed()
@@ -102,7 +102,7 @@ public final class VaultFork {
                 .filter(
                     table ->
                         table.purpose() != TableSpec.Purpose.SIGHTINGS
-                            && !model.tables().containsKey(table.name()))
+                            && !modelled.tables().containsKey(table.name()))
                 .map(TableShape::name)
                 .toList(),
             kept.map(SharedVault::floor).orElse(Metadata.GHOST_TIME),
@@ -115,7 +115,7 @@ public final class VaultFork {
     asKnownAt.filter(catalog.now()::isAfter).ifPresent(time -> freezeAt(time, obstacles));
     Set<String> ours =
         new HashSet<>(Sql.all(here.names(), old.map(SharedVault::names).orElse(List.of())));
-    for (CachedCatalog.TableOrView found : catalog.list(model.schema())) {
+    for (CachedCatalog.TableOrView found : catalog.list(modelled.schema())) {
       String name = CachedCatalog.key(found.name().name());
       if (names.contains(name)
           && !ours.contains(name)
@@ -156,7 +156,7 @@ public final class VaultFork {
               session -> deployer.planChanges(session, here.deployed().orElseThrow(), request())));
     }
     if (base.deployed().isEmpty()) {
-      return Change.flatten(Deployer.plan(model));
+      return Change.flatten(Deployer.plan(modelled));
     }
     Freezer.FrozenVault frozen = freeze(false);
     intent = intent.frozenAs(frozen.tables(), manifest(frozen).floor(), intent.asKnownAt());
@@ -203,7 +203,7 @@ public final class VaultFork {
   /** Copies the base's record of erased keys, so that no load here brings their values back. */
   private void inheritErasures() {
     String table = JournalTable.ERASURES.table();
-    TableName target = model.layout().write(table);
+    TableName target = modelled.layout().write(table);
     List<String> columns = JournalTable.ERASURES.shape().columnNames();
     catalog.execute(
         List.of(
@@ -230,7 +230,7 @@ public final class VaultFork {
                 Stream.ofNullable((LocalDateTime) catalog.query(newest).values().get(0).get(0)))
         .max(Comparator.naturalOrder())
         .map(newest -> newest.isAfter(time) ? time : newest)
-        .ifPresent(until -> Refresher.run(catalog.services(), deployer, model, until));
+        .ifPresent(until -> Refresher.run(catalog.services(), deployer, modelled, until));
   }
 
   private List<String> deploy(Consumer<SharedVault> register) {
@@ -267,7 +267,7 @@ public final class VaultFork {
 
   private Freezer.FrozenVault freeze(boolean execute) {
     return new Freezer(
-            catalog, base.vault(), model.schema(), inherited, intent.asKnownAt(), execute)
+            catalog, base.vault(), modelled.schema(), inherited, intent.asKnownAt(), execute)
         .freeze();
   }
 

@@ -83,7 +83,7 @@ public final class Erasure {
     this.services = deployed.services();
     this.request = request;
     Manifest stored = deployed.manifest("erase a key");
-    Map<String, Hub> hubs = new LinkedHashMap<>(deployed.model().model().hubs());
+    Map<String, Hub> hubs = new LinkedHashMap<>(deployed.modelled().model().hubs());
     hubs.putAll(new StoredTargets(stored.tables()).hubs());
     Hub found = Names.find("hub", hub, hubs);
     byte[] hashKey = hasher.hash(stored.hash(), found, parts);
@@ -111,7 +111,7 @@ public final class Erasure {
     try {
       while (true) {
         Revisions.Revision revision = deployed.deployer().forErasure(action, request.dryRun());
-        Vault base = revision.manifest().describe(deployed.model());
+        Vault base = revision.manifest().describe(deployed.modelled());
         List<String> sources = request.dryRun() ? List.of() : sourcesOf(base);
         try (SourceLeases leases = SourceLeases.take(services, base, sources)) {
           if (call(session -> deployed.deployer().isLatest(session, revision))) {
@@ -205,7 +205,7 @@ public final class Erasure {
   }
 
   private Site reread(Site base) {
-    Vault vault = deployed.manifest("erase " + person).describe(deployed.model());
+    Vault vault = deployed.manifest("erase " + person).describe(deployed.modelled());
     return new Site(vault, base.covered(), new PersonalTables(vault, person, base.covered()));
   }
 
@@ -243,7 +243,7 @@ public final class Erasure {
         .distinct()
         .forEach(table -> report.note("The landing table " + table + " is not changed."));
     for (Source reader :
-        new VaultReads(deployed.model().model()).readers(Set.copyOf(base.tables().names()))) {
+        new VaultReads(deployed.modelled().model()).readers(Set.copyOf(base.tables().names()))) {
       report.note(
           "Source "
               + reader.name()
@@ -255,7 +255,7 @@ public final class Erasure {
               .formatted(table, person.hub().name()));
     }
     if (base.vault().tables().containsKey(person.hub().table())) {
-      deployed.model().privacy().everPersonal().names().stream()
+      deployed.modelled().privacy().everPersonal().names().stream()
           .filter(table -> base.vault().tables().containsKey(table))
           .filter(table -> !base.vault().shape(table).traits().containsKey(TableShape.PERSONAL))
           .filter(table -> !base.covered().has(table))
@@ -333,7 +333,7 @@ public final class Erasure {
       Refresher.repair(
           services,
           new Vault(
-              deployed.model().model(),
+              deployed.modelled().model(),
               vault.tables(),
               vault.sql(),
               vault.algorithm(),

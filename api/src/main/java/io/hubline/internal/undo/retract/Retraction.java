@@ -85,7 +85,7 @@ public final class Retraction {
           action,
           request.dryRun(),
           source.mapping().hubs(),
-          Sql.all(List.of(source.name()), new Readers(deployed.model()).of(source)),
+          Sql.all(List.of(source.name()), new Readers(deployed.modelled()).of(source)),
           (vault, leases) ->
               new Retraction(deployed, vault, source, leases, request).retract(batchIds));
     } catch (EngineException e) {

@@ -60,7 +60,7 @@ public final class Maintenance {
             .deployer()
             .current(Need.ofSourcesAndTables("maintain the vault"))
             .manifest()
-            .describe(deployed.model());
+            .describe(deployed.modelled());
     Maintenance pass = new Maintenance(deployed, vault);
     deployed.step("prune the journal", session -> pass.prune(session, journalAge));
     pass.expireKeptBatches();

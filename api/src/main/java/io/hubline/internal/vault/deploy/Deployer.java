@@ -32,7 +32,7 @@ public final class Deployer {
   private static final Step STEP = PlannedStep.of("deploy", Step.Phase.DEPLOY);
 
   private final Services services;
-  private final Vault model;
+  private final Vault modelled;
   private final UnrecordedModels unrecorded;
   private final Admission admission;
   private volatile @Nullable Outline outline;
@@ -56,28 +56,30 @@ public final class Deployer {
     }
   }
 
-  public Deployer(Services services, Vault model, UnrecordedModels unrecorded) {
-    this(services, model, unrecorded, Admission.ALWAYS);
+  public Deployer(Services services, Vault modelled, UnrecordedModels unrecorded) {
+    this(services, modelled, unrecorded, Admission.ALWAYS);
   }
 
   public Deployer(
-      Services services, Vault model, UnrecordedModels unrecorded, Admission admission) {
+      Services services, Vault modelled, UnrecordedModels unrecorded, Admission admission) {
     this.unrecorded = unrecorded;
     this.admission = admission;
     this.services = services;
-    this.model = model;
+    this.modelled = modelled;
   }
 
   /** Returns all that a first deploy does, apart from recording the model. */
-  public static List<Change> plan(Vault model) {
-    Manifest empty = Manifest.empty(model.algorithm());
-    Migration migration = new Migration(model, empty, SchemaFacts.NOTHING, Terms.of(Intent.DEPLOY));
-    return Sql.all(List.of(foundation(model)), withViews(model, migration, SchemaFacts.NOTHING));
+  public static List<Change> plan(Vault modelled) {
+    Manifest empty = Manifest.empty(modelled.algorithm());
+    Migration migration =
+        new Migration(modelled, empty, SchemaFacts.NOTHING, Terms.of(Intent.DEPLOY));
+    return Sql.all(
+        List.of(foundation(modelled)), withViews(modelled, migration, SchemaFacts.NOTHING));
   }
 
-  private static List<Change> withViews(Vault model, Migration migration, SchemaFacts facts) {
+  private static List<Change> withViews(Vault modelled, Migration migration, SchemaFacts facts) {
     return Sql.all(
-        migration.changes(), UserViews.outdated(model, migration.result(), facts).values());
+        migration.changes(), UserViews.outdated(modelled, migration.result(), facts).values());
   }
 
   private static Change foundation(Vault vault) {
@@ -89,7 +91,7 @@ public final class Deployer {
 
   /** Returns what is deployed, or empty if nothing is. */
   public Optional<Revision> stored(Session session) {
-    return Revisions.latest(session, services.engine().catalog(), model);
+    return Revisions.latest(session, services.engine().catalog(), modelled);
   }
 
   /**
@@ -137,7 +139,7 @@ public final class Deployer {
     List<Difference> differences = standing.differences();
     List<Difference> unmet = need.unmet(differences);
     if (!unmet.isEmpty()) {
-      throw Standing.superseded(model, need.action(), unmet);
+      throw Standing.superseded(modelled, need.action(), unmet);
     }
     return Optional.of(differences);
   }
@@ -160,7 +162,7 @@ public final class Deployer {
           });
     } finally {
       if (!lines.isEmpty()) {
-        LOG.info("Deployed to {}: {}", model.schema(), String.join("; ", lines));
+        LOG.info("Deployed to {}: {}", modelled.schema(), String.join("; ", lines));
         services.runner().tell(listener -> listener.deployed(List.copyOf(lines)));
       }
     }
@@ -212,10 +214,10 @@ public final class Deployer {
   private Standing standing(Manifest deployed) {
     Outline own = outline;
     if (own == null) {
-      own = Outline.of(model);
+      own = Outline.of(modelled);
       outline = own;
     }
-    return new Standing(model, own, deployed, unrecorded);
+    return new Standing(modelled, own, deployed, unrecorded);
   }
 
   /**
@@ -224,7 +226,7 @@ public final class Deployer {
   public boolean isLatest(Session session, Revision revision) {
     boolean latest;
     try {
-      latest = Revisions.latestNumber(session, model) == revision.number();
+      latest = Revisions.latestNumber(session, modelled) == revision.number();
     } catch (StatementException journalIsGone) {
       latest = false;
     }
@@ -255,7 +257,7 @@ public final class Deployer {
   private void requireWanted(Session session, Manifest deployed, Request request) {
     Standing standing = standing(deployed);
     if (!request.rollback() && standing.isSuperseded(session, Intent.DEPLOY)) {
-      throw Standing.superseded(model, "deploy the model", standing.differences());
+      throw Standing.superseded(modelled, "deploy the model", standing.differences());
     }
   }
 
@@ -280,8 +282,8 @@ public final class Deployer {
 
   private List<String> preview(Session session, Optional<Manifest> stored, Request request) {
     stored.ifPresent(deployed -> requireWanted(session, deployed, request));
-    Manifest from = stored.orElse(Manifest.empty(model.algorithm()));
-    Proposal proposal = new Proposal(services, model, session, from, request.terms());
+    Manifest from = stored.orElse(Manifest.empty(modelled.algorithm()));
+    Proposal proposal = new Proposal(services, modelled, session, from, request.terms());
     Migration migration = proposal.migration();
     try {
       migration.allowed();
@@ -298,7 +300,7 @@ public final class Deployer {
     }
     proposal.requirePossible();
     proposal.requireValidViews();
-    List<Change> first = stored.isEmpty() ? List.of(foundation(model)) : List.of();
+    List<Change> first = stored.isEmpty() ? List.of(foundation(modelled)) : List.of();
     return Sql.all(
         Sql.all(first, migration.changes(), proposal.views().values()).stream()
             .map(Change::description)
@@ -309,8 +311,8 @@ public final class Deployer {
   /** Does work under the deploy's lock, and collects its lines even if it then fails. */
   private Known deploy(List<String> lines, BiFunction<Session, Deployment, Known> work) {
     // The migration would refuse too, but only once the schema and its lock had been made.
-    if (!services.engine().catalog().storesViews(model.schema())) {
-      UnstoredViews.requireUnneeded(model);
+    if (!services.engine().catalog().storesViews(modelled.schema())) {
+      UnstoredViews.requireUnneeded(modelled);
     }
     return services
         .runner()
@@ -320,7 +322,8 @@ public final class Deployer {
             locked(
                 (session, lease) -> {
                   Deployment deployment =
-                      new Deployment(services, model, session, lease, stored(session).orElse(null));
+                      new Deployment(
+                          services, modelled, session, lease, stored(session).orElse(null));
                   try {
                     return work.apply(session, deployment);
                   } finally {
@@ -332,7 +335,7 @@ public final class Deployer {
   private <T> Function<Session, T> locked(BiFunction<Session, Locks.Lease, T> work) {
     return session -> {
       prepare(session);
-      try (Locks.Lease lease = services.lock(model.schema(), "deploy")) {
+      try (Locks.Lease lease = services.lock(modelled.schema(), "deploy")) {
         return work.apply(session, lease);
       }
     };
@@ -340,11 +343,11 @@ public final class Deployer {
 
   /** Creates the schema without the lock, which lives in it, so two first deploys can race. */
   private void prepare(Session session) {
-    for (String statement : model.sql().dialect().ddl().prepareVault(model.schema())) {
+    for (String statement : modelled.sql().dialect().ddl().prepareVault(modelled.schema())) {
       try {
         session.execute(statement);
       } catch (EngineException e) {
-        if (!services.engine().catalog().exists(session, model.schema())) {
+        if (!services.engine().catalog().exists(session, modelled.schema())) {
           throw e;
         }
         session.execute(statement);
@@ -359,12 +362,13 @@ public final class Deployer {
    */
   public List<String> planFork(Session session, Vault base, Manifest frozen) {
     SchemaFacts facts = new StoredFacts(session, services.engine().catalog(), base, frozen);
-    Migration migration = new Migration(model, frozen, facts, Request.ROLLBACK.terms()).allowed();
+    Migration migration =
+        new Migration(modelled, frozen, facts, Request.ROLLBACK.terms()).allowed();
     List<Change> changes =
         Sql.all(
-            List.of(foundation(model)),
-            Deployment.forkChanges(model, frozen),
-            withViews(model, migration, SchemaFacts.NOTHING));
+            List.of(foundation(modelled)),
+            Deployment.forkChanges(modelled, frozen),
+            withViews(modelled, migration, SchemaFacts.NOTHING));
     return Change.flatten(changes);
   }
 
@@ -374,9 +378,9 @@ public final class Deployer {
    */
   public List<String> planChanges(Session session, Manifest deployed, Request request) {
     requireWanted(session, deployed, request);
-    SchemaFacts facts = new StoredFacts(session, services.engine().catalog(), model, deployed);
-    Migration migration = new Migration(model, deployed, facts, request.terms()).allowed();
-    return Change.flatten(withViews(model, migration, facts));
+    SchemaFacts facts = new StoredFacts(session, services.engine().catalog(), modelled, deployed);
+    Migration migration = new Migration(modelled, deployed, facts, request.terms()).allowed();
+    return Change.flatten(withViews(modelled, migration, facts));
   }
 
   /**
@@ -394,8 +398,8 @@ public final class Deployer {
             locked(
                 (session, lease) -> {
                   if (stored(session).isEmpty()) {
-                    new Deployment(services, model, session, lease, null).fork(frozen);
-                    unrecorded.inherit(session, model, base);
+                    new Deployment(services, modelled, session, lease, null).fork(frozen);
+                    unrecorded.inherit(session, modelled, base);
                   }
                   return true;
                 }));

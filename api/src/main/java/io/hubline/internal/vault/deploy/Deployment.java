@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The writes of one deploy, under its lock. */
 final class Deployment {
   private final Services services;
-  private final Vault model;
+  private final Vault modelled;
   private final Session session;
   private final Locks.Lease lease;
   private final List<String> lines = new ArrayList<>();
@@ -34,15 +34,15 @@ final class Deployment {
   /** Starts from what is stored, or from nothing. */
   Deployment(
       Services services,
-      Vault model,
+      Vault modelled,
       Session session,
       Locks.Lease lease,
       @Nullable Revision stored) {
     this.services = services;
-    this.model = model;
+    this.modelled = modelled;
     this.session = session;
     this.lease = lease;
-    this.revision = stored == null ? new Revision(0, Manifest.empty(model.algorithm())) : stored;
+    this.revision = stored == null ? new Revision(0, Manifest.empty(modelled.algorithm())) : stored;
   }
 
   Revision revision() {
@@ -50,8 +50,8 @@ final class Deployment {
   }
 
   /** Returns what makes a base's tables readable and writable in the model's schema. */
-  static List<Change> forkChanges(Vault model, Manifest frozen) {
-    TableDdl ddl = new TableDdl(frozen.describe(model));
+  static List<Change> forkChanges(Vault modelled, Manifest frozen) {
+    TableDdl ddl = new TableDdl(frozen.describe(modelled));
     return frozen.tables().values().stream()
         .map(
             table ->
@@ -61,7 +61,7 @@ final class Deployment {
 
   void fork(Manifest frozen) {
     Manifest result = frozen.withViews(Map.of()).withUnbuilt(Map.of());
-    apply(forkChanges(model, frozen), List.of(), List.of(), Map.of(), result);
+    apply(forkChanges(modelled, frozen), List.of(), List.of(), Map.of(), result);
   }
 
   /** Returns a line for each change that has been made. */
@@ -76,7 +76,7 @@ final class Deployment {
     try {
       if (proposal.migration().disturbsLoads()) {
         for (String name : locks(proposal.migration())) {
-          held.add(services.lock(model.schema(), name));
+          held.add(services.lock(modelled.schema(), name));
         }
         // A batch that was running may have filled a table that was empty.
         proposal = propose(terms);
@@ -98,7 +98,7 @@ final class Deployment {
   }
 
   private Proposal propose(Migration.Terms terms) {
-    Proposal proposal = new Proposal(services, model, session, revision.manifest(), terms);
+    Proposal proposal = new Proposal(services, modelled, session, revision.manifest(), terms);
     proposal.migration().allowed();
     return proposal;
   }
@@ -120,7 +120,7 @@ final class Deployment {
   void rebuildSnapshots() {
     Manifest manifest = revision.manifest();
     if (!manifest.unbuilt().isEmpty()) {
-      Refresher.rebuild(services, model.withOverlays(manifest.overlays()), manifest.unbuilt());
+      Refresher.rebuild(services, modelled.withOverlays(manifest.overlays()), manifest.unbuilt());
       record(manifest.withUnbuilt(Map.of()));
       lines.addAll(Proposal.rebuilds(manifest));
     }
@@ -139,7 +139,8 @@ final class Deployment {
     List<List<String>> first = scripts(additions);
     List<String> done = new ArrayList<>();
     if (revision.number() == 0) {
-      TableDdl ddl = new TableDdl(model, services.engine().catalog().storesViews(model.schema()));
+      TableDdl ddl =
+          new TableDdl(modelled, services.engine().catalog().storesViews(modelled.schema()));
       first = Sql.all(ddl.journal(), first);
       done.add("created the journal");
     }
@@ -207,7 +208,8 @@ final class Deployment {
             throw new RefusedException(
                 ViewCheck.cannotCreate(name, String.valueOf(e.getMessage())), e);
           }
-          views.put(name, model.viewSql(Objects.requireNonNull(model.model().views().get(name))));
+          views.put(
+              name, modelled.viewSql(Objects.requireNonNull(modelled.model().views().get(name))));
         });
     return manifest.withViews(views);
   }
@@ -215,7 +217,7 @@ final class Deployment {
   private void record(Manifest manifest) {
     if (revision.number() == 0 || !manifest.equals(revision.manifest())) {
       revision = new Revision(revision.number() + 1, manifest);
-      run(session, List.of(Revisions.insert(model, revision, services.now())));
+      run(session, List.of(Revisions.insert(modelled, revision, services.now())));
     }
   }
 }

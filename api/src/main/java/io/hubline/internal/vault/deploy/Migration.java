@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * before then has left is recognised and redone.
  */
 final class Migration {
-  private final Vault model;
+  private final Vault modelled;
   private final Manifest from;
   private final SchemaFacts facts;
   private final Map<String, TableShape> tables;
@@ -72,8 +72,8 @@ final class Migration {
   }
 
   /** Works out the changes. Call {@link #allowed} before making them. */
-  Migration(Vault model, Manifest from, SchemaFacts facts, Terms terms) {
-    this.model = model;
+  Migration(Vault modelled, Manifest from, SchemaFacts facts, Terms terms) {
+    this.modelled = modelled;
     this.from = from;
     this.facts = facts;
     this.tables = new LinkedHashMap<>(from.tables());
@@ -84,30 +84,30 @@ final class Migration {
     this.declared = from.declared();
     this.floor = from.floor();
     this.detached = terms.detached();
-    this.hash = model.algorithm();
+    this.hash = modelled.algorithm();
     planModel(terms);
   }
 
   private void planModel(Terms terms) {
-    if (from.hash() != model.algorithm()) {
+    if (from.hash() != modelled.algorithm()) {
       rehash();
     }
     detached.stream()
         .filter(overlays::containsKey)
-        .map(model::shape)
+        .map(modelled::shape)
         .forEach(table -> recreate(alterations, table, table));
-    model.tables().values().forEach(this::plan);
-    model.model().sources().values().forEach(source -> planKeys(source, terms.sameKeys()));
+    modelled.tables().values().forEach(this::plan);
+    modelled.model().sources().values().forEach(source -> planKeys(source, terms.sameKeys()));
     planDeclaration(terms.intent());
 
     if (facts.storesViews()) {
-      model.model().pits().forEach(this::planMart);
+      modelled.model().pits().forEach(this::planMart);
     }
     if (from.declared() == null || !Change.flatten(changes()).isEmpty()) {
       // Any statement may outdate the user's views, so they count as missing until made again.
-      model.model().views().keySet().forEach(view -> views.replace(view, ""));
+      modelled.model().views().keySet().forEach(view -> views.replace(view, ""));
     }
-    unbuilt.keySet().retainAll(model.tables().keySet());
+    unbuilt.keySet().retainAll(modelled.tables().keySet());
   }
 
   /**
@@ -118,12 +118,12 @@ final class Migration {
    */
   Migration allowed() {
     if (!facts.storesViews()) {
-      UnstoredViews.requireUnneeded(model);
+      UnstoredViews.requireUnneeded(modelled);
     }
     if (!refusals.isEmpty()) {
       throw new RefusedException(
           "Cannot deploy the model to "
-              + model.schema()
+              + modelled.schema()
               + ", as it would alter what is stored:\n  "
               + String.join("\n  ", refusals));
     }
@@ -165,19 +165,20 @@ final class Migration {
     Privacy privacy =
         Objects.equals(declared, from.declared())
             ? from.privacy()
-            : from.privacy().after(model.privacy());
+            : from.privacy().after(modelled.privacy());
     return new Manifest(hash, tables, keys, views, overlays, floor, declared, unbuilt, privacy);
   }
 
   private void rehash() {
     if (from.tables().values().stream().anyMatch(this::holdsRows)) {
-      refusals.add("the hash would change from " + from.hash() + " to " + model.algorithm());
+      refusals.add("the hash would change from " + from.hash() + " to " + modelled.algorithm());
       return;
     }
     from.tables()
         .values()
         .forEach(
-            table -> recreate(additions, table, model.tables().getOrDefault(table.name(), table)));
+            table ->
+                recreate(additions, table, modelled.tables().getOrDefault(table.name(), table)));
   }
 
   private void plan(TableShape table) {
@@ -238,7 +239,7 @@ final class Migration {
   }
 
   private void planChange(TableShape old, TableShape table) {
-    Alteration alteration = new Alteration(model.withOverlays(overlays), facts, old, table);
+    Alteration alteration = new Alteration(modelled.withOverlays(overlays), facts, old, table);
     if (alteration.breaks.isEmpty()) {
       alter(old, table, alteration);
     } else if (holdsRows(old)) {
@@ -296,7 +297,7 @@ final class Migration {
 
   private void planKeys(Source source, boolean sameKeys) {
     Map<String, String> recorded = new LinkedHashMap<>(keys.getOrDefault(source.name(), Map.of()));
-    SourceKeys declared = new SourceKeys(model, source);
+    SourceKeys declared = new SourceKeys(modelled, source);
     List<String> breaks = new ArrayList<>(declared.changedColumns(recorded));
     List<String> origins = declared.changedOrigins(recorded);
     if (!sameKeys) {
@@ -316,11 +317,11 @@ final class Migration {
   /** Records the model in place of the one before, and plans what no table's shape shows. */
   private void planDeclaration(Intent intent) {
     DeclaredModel before = from.declared();
-    DeclaredModel next = Outline.declare(model);
+    DeclaredModel next = Outline.declare(modelled);
     Set<String> superseded = new LinkedHashSet<>();
     if (before != null) {
       Outline old = Outline.of(from, before);
-      Outline outline = Outline.of(model.algorithm(), model.tables(), next);
+      Outline outline = Outline.of(modelled.algorithm(), modelled.tables(), next);
       old.beyond(outline).forEach(this::planRemoval);
       outline.parts().keySet().forEach(part -> planSettings(part, old, outline));
       superseded.addAll(before.superseded());
@@ -342,8 +343,8 @@ final class Migration {
       note(part + " left the model, and its rows stay");
     } else if (views.remove(part.name()) != null) {
       alterations.add(new Change("dropped " + part, List.of(ddl().dropView(part.name()))));
-      for (Map.Entry<String, SqlText> reader : model.model().views().entrySet()) {
-        if (Lineage.tablesRead(reader.getValue(), Names.vault(model.model()))
+      for (Map.Entry<String, SqlText> reader : modelled.model().views().entrySet()) {
+        if (Lineage.tablesRead(reader.getValue(), Names.vault(modelled.model()))
             .contains(part.name())) {
           refusals.add(part + " would be dropped, and view " + reader.getKey() + " reads it");
         }
@@ -360,9 +361,9 @@ final class Migration {
     }
     note(old.has(part) ? part + ": changed " + String.join(", ", settings) : "added " + part);
     if (isTable
-        && model.shape(part.name()).purpose() == TableSpec.Purpose.DERIVED
+        && modelled.shape(part.name()).purpose() == TableSpec.Purpose.DERIVED
         && !settings.equals(List.of(Refresher.KEEP))) {
-      TableShape table = model.shape(part.name());
+      TableShape table = modelled.shape(part.name());
       if (overlays.containsKey(table.name())) {
         recreate(alterations, table, table);
       } else {
@@ -398,10 +399,10 @@ final class Migration {
   }
 
   private Layout layout() {
-    return new Layout(model.schema(), overlays);
+    return new Layout(modelled.schema(), overlays);
   }
 
   private TableDdl ddl() {
-    return new TableDdl(model.withOverlays(overlays), facts.storesViews());
+    return new TableDdl(modelled.withOverlays(overlays), facts.storesViews());
   }
 }

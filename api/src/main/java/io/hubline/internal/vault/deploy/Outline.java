@@ -26,22 +26,25 @@ public record Outline(Map<Part, Map<String, String>> parts) {
   private static final int LONGEST_SHOWN = 200;
 
   /** Returns what a vault would record of a model that is its first. */
-  static DeclaredModel declare(Vault model) {
-    Dialect dialect = model.sql().dialect();
+  static DeclaredModel declare(Vault modelled) {
+    Dialect dialect = modelled.sql().dialect();
     Map<String, Map<String, String>> sources = new TreeMap<>();
-    Map<String, Map<String, String>> tables = new TreeMap<>(Refresher.settings(model));
+    Map<String, Map<String, String>> tables = new TreeMap<>(Refresher.settings(modelled));
     Map<String, String> views = new TreeMap<>();
-    model
+    modelled
         .model()
         .sources()
         .forEach((name, source) -> sources.put(name, Settings.of(dialect, source)));
-    model.model().targets().forEach(target -> tables.put(target.table(), Map.of()));
-    model.model().views().forEach((name, query) -> views.put(name, Settings.sql(dialect, query)));
+    modelled.model().targets().forEach(target -> tables.put(target.table(), Map.of()));
+    modelled
+        .model()
+        .views()
+        .forEach((name, query) -> views.put(name, Settings.sql(dialect, query)));
     return new DeclaredModel(sources, tables, views, List.of(), false);
   }
 
-  public static Outline of(Vault model) {
-    return of(model.algorithm(), model.tables(), declare(model));
+  public static Outline of(Vault modelled) {
+    return of(modelled.algorithm(), modelled.tables(), declare(modelled));
   }
 
   public static Outline of(Manifest manifest, DeclaredModel declared) {

@@ -13,17 +13,18 @@ import java.util.Map;
 /** What a deploy would do to a stored vault, and the checks that it shares with a dry run. */
 final class Proposal {
   private final Services services;
-  private final Vault model;
+  private final Vault modelled;
   private final Session session;
   private final SchemaFacts facts;
   private final Migration migration;
 
-  Proposal(Services services, Vault model, Session session, Manifest from, Migration.Terms terms) {
+  Proposal(
+      Services services, Vault modelled, Session session, Manifest from, Migration.Terms terms) {
     this.services = services;
-    this.model = model;
+    this.modelled = modelled;
     this.session = session;
-    this.facts = new StoredFacts(session, services.engine().catalog(), model, from);
-    this.migration = new Migration(model, from, facts, terms);
+    this.facts = new StoredFacts(session, services.engine().catalog(), modelled, from);
+    this.migration = new Migration(modelled, from, facts, terms);
   }
 
   Migration migration() {
@@ -32,7 +33,7 @@ final class Proposal {
 
   /** Returns what creates each of the user's views that is outdated after the migration. */
   Map<String, Change> views() {
-    return UserViews.outdated(model, migration.result(), facts);
+    return UserViews.outdated(modelled, migration.result(), facts);
   }
 
   /** Returns a line for each table whose snapshots are to be rebuilt. */
@@ -44,13 +45,13 @@ final class Proposal {
 
   /** Refuses changes that the engine is known not to make, or that could not be finished. */
   void requirePossible() {
-    Refresher.requireRebuildable(model, migration.result().unbuilt(), services.now());
+    Refresher.requireRebuildable(modelled, migration.result().unbuilt(), services.now());
     List<String> statements = Change.flatten(Sql.all(migration.changes(), views().values()));
     List<String> obstacles = services.engine().catalog().obstacles(session, statements);
     if (!obstacles.isEmpty()) {
       throw new RefusedException(
           "Cannot deploy the model to "
-              + model.schema()
+              + modelled.schema()
               + ":\n  "
               + String.join("\n  ", obstacles));
     }
@@ -60,7 +61,7 @@ final class Proposal {
   void requireValidViews() {
     Map<String, Change> views = views();
     if (!views.isEmpty()) {
-      new ViewCheck(model, migration.changedTables(), facts).require(session, views.keySet());
+      new ViewCheck(modelled, migration.changedTables(), facts).require(session, views.keySet());
     }
   }
 }

@@ -14,13 +14,13 @@ import java.util.TreeMap;
 
 /** How a caller's model stands to the one that a vault has deployed. */
 final class Standing {
-  private final Vault model;
+  private final Vault modelled;
   private final Outline outline;
   private final Manifest deployed;
   private final UnrecordedModels unrecorded;
 
-  Standing(Vault model, Outline outline, Manifest deployed, UnrecordedModels unrecorded) {
-    this.model = model;
+  Standing(Vault modelled, Outline outline, Manifest deployed, UnrecordedModels unrecorded) {
+    this.modelled = modelled;
     this.outline = outline;
     this.deployed = deployed;
     this.unrecorded = unrecorded;
@@ -31,7 +31,7 @@ final class Standing {
     DeclaredModel declared = deployed.declared();
     return declared != null
         && outline.equals(Outline.of(deployed, declared))
-        && deployed.tables().entrySet().containsAll(model.tables().entrySet())
+        && deployed.tables().entrySet().containsAll(modelled.tables().entrySet())
         && declared.views().keySet().stream()
             .noneMatch(view -> deployed.views().getOrDefault(view, "").isEmpty());
   }
@@ -43,21 +43,21 @@ final class Standing {
       return false;
     }
     return (declared != null && declared.superseded().contains(outline.digest()))
-        || unrecorded.isSuperseded(session, model, deployed, intent);
+        || unrecorded.isSuperseded(session, modelled, deployed, intent);
   }
 
   List<Difference> differences() {
     DeclaredModel declared = deployed.declared();
     return declared == null
-        ? unrecorded.differences(model, deployed)
+        ? unrecorded.differences(modelled, deployed)
         : outline.differencesFrom(Outline.of(deployed, declared));
   }
 
   /** Returns the refusal of an action to a superseded model. */
-  static RefusedException superseded(Vault model, String action, List<Difference> differences) {
+  static RefusedException superseded(Vault modelled, String action, List<Difference> differences) {
     return new RefusedException(
         "Cannot %s: vault %s has had this model before, and a later one is deployed:%s"
-                .formatted(action, model.schema(), Difference.listed(differences))
+                .formatted(action, modelled.schema(), Difference.listed(differences))
             + "\nUse the deployed model. To go back to this one on purpose, run 'hubline deploy --rollback'");
   }
 
@@ -70,7 +70,7 @@ final class Standing {
           .beyond(outline)
           .forEach(part -> removals.add(new Difference(part, "it would leave the model")));
     }
-    for (TableShape table : model.tables().values()) {
+    for (TableShape table : modelled.tables().values()) {
       TableShape old = deployed.tables().get(table.name());
       if (old != null && isPersonal(old) && !isPersonal(table)) {
         removals.add(new Difference(Part.table(table.name()), "it would no longer be personal"));
@@ -79,7 +79,7 @@ final class Standing {
     if (!removals.isEmpty()) {
       throw new RefusedException(
           "Cannot %s: the model removes from vault %s what only a deploy may remove:%s"
-                  .formatted(action, model.schema(), Difference.listed(removals))
+                  .formatted(action, modelled.schema(), Difference.listed(removals))
               + "\nIf that is meant, run 'hubline deploy' first");
     }
   }
@@ -88,13 +88,13 @@ final class Standing {
   boolean marksMore() {
     return !PersonalData.markedIn(deployed.tables())
         .names()
-        .containsAll(model.privacy().everPersonal().names());
+        .containsAll(modelled.privacy().everPersonal().names());
   }
 
   /** Returns the deployed manifest with what a deploy of the model would tell an erasure. */
   Manifest asMarked() {
     List<TableShape> marked = new ArrayList<>();
-    for (TableShape table : model.tables().values()) {
+    for (TableShape table : modelled.tables().values()) {
       TableShape old = deployed.tables().get(table.name());
       if (old != null && isPersonal(table)) {
         Map<String, String> traits = new TreeMap<>(old.traits());
@@ -102,7 +102,7 @@ final class Standing {
         marked.add(new TableShape(old.name(), old.purpose(), old.columns(), old.parents(), traits));
       }
     }
-    return deployed.withTables(marked).withPrivacy(deployed.privacy().after(model.privacy()));
+    return deployed.withTables(marked).withPrivacy(deployed.privacy().after(modelled.privacy()));
   }
 
   private static boolean isPersonal(TableShape table) {

@@ -11,10 +11,10 @@ import java.util.List;
  */
 public interface UnrecordedModels {
   /** Returns whether a model is one of them, and the vault has had another since. */
-  boolean isSuperseded(Session session, Vault model, Manifest deployed, Intent intent);
+  boolean isSuperseded(Session session, Vault modelled, Manifest deployed, Intent intent);
 
   /** Returns how a model differs from a manifest that has no {@link Manifest#declared} model. */
-  List<Difference> differences(Vault model, Manifest deployed);
+  List<Difference> differences(Vault modelled, Manifest deployed);
 
   /** Passes them on from a base to a new environment that has a revision of its own. */
   void inherit(Session session, Vault environment, Vault base);
