@@ -1,11 +1,6 @@
 package io.hubline;
 
-import io.hubline.internal.adopt.Adoption;
-import io.hubline.internal.batch.check.Audit;
-import io.hubline.internal.batch.parts.FileGroups;
-import io.hubline.internal.batch.plan.LoadPlan;
 import io.hubline.internal.batch.plan.StepListing;
-import io.hubline.internal.batch.stage.Feed;
 import io.hubline.internal.environment.EnvironmentService;
 import io.hubline.internal.environment.UserSql;
 import io.hubline.internal.migration.Migrator;
@@ -13,24 +8,16 @@ import io.hubline.internal.migration.UpgradingEnvironments;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Names;
 import io.hubline.internal.model.Source;
-import io.hubline.internal.model.SqlText;
 import io.hubline.internal.query.Queries;
-import io.hubline.internal.report.HtmlReport;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.Runner;
 import io.hubline.internal.sql.run.Services;
-import io.hubline.internal.undo.erase.Erasure;
-import io.hubline.internal.undo.retract.Retraction;
-import io.hubline.internal.undo.upkeep.Maintenance;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
 import io.hubline.internal.vault.naming.EnvironmentName;
 import io.hubline.internal.vault.naming.Namespace;
-import io.hubline.internal.vault.refresh.Refresher;
 import io.hubline.spi.Backend;
 import io.hubline.spi.Engine;
-import io.hubline.spi.JavaValues;
-import io.hubline.spi.TableName;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -44,7 +31,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jooq.DSLContext;
 import org.jooq.Record;
@@ -162,7 +148,7 @@ public final class Hubline implements AutoCloseable {
     /** Returns the SQL of a first load, an ordinary delta and a late batch. Needs no connection. */
     public Plan planLoad(String source) {
       Source found = Names.source(definition, source);
-      return plan(offlineVault(), found, offline());
+      return OpenVault.plan(offlineVault(), found, offline());
     }
 
     private Namespace offline() {
@@ -188,11 +174,7 @@ public final class Hubline implements AutoCloseable {
 
   /** Does {@link #deploy()} with options. */
   public List<String> deployWith(DeployOptions options) {
-    Deployer deployer = vault().deployer();
-    Deployer.Request request = new Deployer.Request(options.sameKeys, options.rollback);
-    return options.dryRun
-        ? vault().migrator().preview(deployer, request)
-        : vault().migrator().deploy(deployer, request);
+    return vault().deploy(options);
   }
 
   /** Loads one batch, and checks it. */
@@ -203,8 +185,7 @@ public final class Hubline implements AutoCloseable {
   /** Loads one batch with options, and checks it. */
   public LoadReport load(String source, Input input, LoadOptions options) {
     Source found = Names.source(definition, source);
-    Feed feed = input.feed();
-    return writing(() -> vault().batches().load(found, feed, options.request()));
+    return vault().load(found, input.feed(), options);
   }
 
   /**
@@ -219,7 +200,7 @@ public final class Hubline implements AutoCloseable {
   public List<List<Path>> groupFiles(
       String source, List<Path> files, Function<Path, Optional<Instant>> appliedAt) {
     Source found = Names.source(definition, source);
-    return writing(() -> vault().batches().group(found, new FileGroups(found, files, appliedAt)));
+    return vault().groupFiles(found, files, appliedAt);
   }
 
   /**
@@ -239,23 +220,7 @@ public final class Hubline implements AutoCloseable {
   /** Hands over each report as its batch finishes, so that a later refusal hides none. */
   public void drain(String source, LoadOptions options, Consumer<LoadReport> reports) {
     Source found = Names.source(definition, source);
-    TableName table = found.input().table();
-    SqlText query = found.input().query();
-    if (table != null) {
-      writing(
-          () -> {
-            vault().batches().drain(found, namespace.table(table), options.request(), reports);
-            return found;
-          });
-    } else if (query != null) {
-      Feed feed = new Feed.FromQuery(query, "the query of source " + source);
-      reports.accept(writing(() -> vault().batches().load(found, feed, options.request())));
-    } else {
-      throw new RefusedException(
-          "Cannot load source "
-              + source
-              + " by itself: it has no table or query, so it needs a file");
-    }
+    vault().drain(found, options, reports);
   }
 
   /** Returns the sources with a table or query, each after those whose tables it reads. */
@@ -265,16 +230,7 @@ public final class Hubline implements AutoCloseable {
 
   /** Audits every deployed table whole: duplicates, orphans, and stored hashes recomputed. */
   public CheckReport check() {
-    Vault deployed =
-        vault()
-            .deployed()
-            .orElseThrow(
-                () ->
-                    new RefusedException(
-                        "Cannot check vault "
-                            + vault().modelled().schema()
-                            + ": it has not been deployed to this database"));
-    return Audit.run(services, deployed);
+    return vault().check();
   }
 
   /** Returns the row counts, the latest batches, the open failures and what needs attention. */
@@ -303,19 +259,7 @@ public final class Hubline implements AutoCloseable {
    * values masked.
    */
   public String report() {
-    Vault modelled = vault().modelled();
-    return HtmlReport.of(
-        services,
-        modelled,
-        vault().overview(),
-        new EnvironmentService(definition, services, Migrator.UNRECORDED_MODELS)
-            .masking(namespace.environment()),
-        source -> plan(modelled, source, namespace));
-  }
-
-  private static Plan plan(Vault vault, Source source, Namespace namespace) {
-    TableName table = source.input().table();
-    return LoadPlan.of(vault, source, table == null ? null : namespace.table(table));
+    return vault().report();
   }
 
   /** Does {@link #refresh(Instant)} up to now. */
@@ -328,12 +272,7 @@ public final class Hubline implements AutoCloseable {
    * snapshots that late rows changed. Returns how many snapshots of each table were written.
    */
   public Map<String, Long> refresh(Instant until) {
-    return writing(
-        () -> {
-          vault().awaitSnapshotInputs();
-          return Refresher.run(
-              services, vault().deployer(), vault().modelled(), JavaValues.utc(until));
-        });
+    return vault().refresh(until);
   }
 
   /**
@@ -344,11 +283,7 @@ public final class Hubline implements AutoCloseable {
    *     written to one of the tables
    */
   public AdoptReport adopt(AdoptOptions options) {
-    return writingUnless(
-        options.request().dryRun(),
-        () ->
-            new Adoption(services(), vault().deployer(), vault().modelled(), options.request())
-                .run());
+    return vault().adopt(options);
   }
 
   /**
@@ -359,9 +294,7 @@ public final class Hubline implements AutoCloseable {
    */
   public RemovalReport retract(String source, List<String> batchIds, UndoOptions options) {
     Source found = Names.source(definition, source);
-    return writingUnless(
-        options.request().dryRun(),
-        () -> Retraction.run(vault().undo(), found, batchIds, options.request()));
+    return vault().retract(found, batchIds, options);
   }
 
   /**
@@ -373,23 +306,13 @@ public final class Hubline implements AutoCloseable {
    */
   public RemovalReport erase(
       String hub, List<? extends @Nullable Object> key, UndoOptions options) {
-    return writingUnless(options.request().dryRun(), () -> erasure(hub, key, options).erase());
+    return vault().erase(hub, key, options);
   }
 
   /** Lets later rows of an erased key into the personal tables again. */
   public RemovalReport liftErasure(
       String hub, List<? extends @Nullable Object> key, UndoOptions options) {
-    return writingUnless(options.request().dryRun(), () -> erasure(hub, key, options).lift());
-  }
-
-  private Erasure erasure(String hub, List<? extends @Nullable Object> key, UndoOptions options) {
-    return new Erasure(
-        vault().undo(),
-        hub,
-        key,
-        options.request(),
-        (algorithm, found, parts) ->
-            new Hasher(algorithm, Map.of(hub, found), Map.of()).hubKey(hub, parts.toArray()));
+    return vault().liftErasure(hub, key, options);
   }
 
   /** Does {@link #maintain(Duration)} for journal rows older than 90 days. */
@@ -402,7 +325,7 @@ public final class Hubline implements AutoCloseable {
    * snapshots, and does the engine's own upkeep. It is safe beside loads.
    */
   public RemovalReport maintain(Duration journalOlderThan) {
-    return writing(() -> Maintenance.run(vault().undo(), journalOlderThan));
+    return vault().maintain(journalOlderThan);
   }
 
   /** Returns the means to create, compare and drop environments. */
@@ -477,15 +400,6 @@ public final class Hubline implements AutoCloseable {
   /** Returns any table or view of the vault by its full name, such as {@code mart_daily}. */
   public Table<Record> table(String name) {
     return vault().tables().table(name);
-  }
-
-  /** Runs a command that writes, and so upgrades the vault if it needs that. */
-  private <T> T writing(Supplier<T> command) {
-    return vault().migrator().upgrading(command);
-  }
-
-  private <T> T writingUnless(boolean dryRun, Supplier<T> command) {
-    return dryRun ? command.get() : writing(command);
   }
 
   private Services services() {

@@ -1,30 +1,55 @@
 package io.hubline;
 
+import io.hubline.internal.adopt.Adoption;
 import io.hubline.internal.batch.Batches;
+import io.hubline.internal.batch.check.Audit;
+import io.hubline.internal.batch.parts.FileGroups;
+import io.hubline.internal.batch.plan.LoadPlan;
+import io.hubline.internal.batch.stage.Feed;
+import io.hubline.internal.environment.EnvironmentService;
 import io.hubline.internal.environment.vault.DependentVaults;
 import io.hubline.internal.environment.vault.EnvironmentAdmission;
 import io.hubline.internal.migration.Migrator;
 import io.hubline.internal.model.Definition;
 import io.hubline.internal.model.Names;
+import io.hubline.internal.model.Source;
+import io.hubline.internal.model.SqlText;
 import io.hubline.internal.model.VaultReads;
 import io.hubline.internal.query.Tables;
+import io.hubline.internal.report.HtmlReport;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.status.Overview;
 import io.hubline.internal.undo.DeployedVault;
+import io.hubline.internal.undo.erase.Erasure;
+import io.hubline.internal.undo.retract.Retraction;
+import io.hubline.internal.undo.upkeep.Maintenance;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Deployer;
 import io.hubline.internal.vault.journal.UnfinishedRetractions;
 import io.hubline.internal.vault.naming.EnvironmentName;
 import io.hubline.internal.vault.naming.Namespace;
+import io.hubline.internal.vault.refresh.Refresher;
+import io.hubline.spi.JavaValues;
+import io.hubline.spi.TableName;
 import io.hubline.spi.TableSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** The parts of a {@link Hubline} that need a vault, which a model of tasks alone has not. */
+/** Runs the commands of a {@link Hubline} that need a vault. A model with only tasks has none. */
 record OpenVault(
     Services services,
+    Namespace namespace,
     Vault modelled,
     Deployer deployer,
     Migrator migrator,
@@ -46,6 +71,7 @@ record OpenVault(
     Migrator migrator = new Migrator(services, modelled, environment);
     return new OpenVault(
         services,
+        namespace,
         modelled,
         deployer,
         migrator,
@@ -61,20 +87,132 @@ record OpenVault(
                 environment == null ? null : environment.name())));
   }
 
+  List<String> deploy(DeployOptions options) {
+    Deployer.Request request = new Deployer.Request(options.sameKeys, options.rollback);
+    return options.dryRun
+        ? migrator.preview(deployer, request)
+        : migrator.deploy(deployer, request);
+  }
+
+  LoadReport load(Source source, Feed feed, LoadOptions options) {
+    return migrator.upgrading(() -> batches.load(source, feed, options.request()));
+  }
+
+  List<List<Path>> groupFiles(
+      Source source, List<Path> files, Function<Path, Optional<Instant>> appliedAt) {
+    return migrator.upgrading(
+        () -> batches.group(source, new FileGroups(source, files, appliedAt)));
+  }
+
+  void drain(Source source, LoadOptions options, Consumer<LoadReport> reports) {
+    TableName table = source.input().table();
+    SqlText query = source.input().query();
+    if (table != null) {
+      migrator.upgrading(
+          () -> {
+            batches.drain(source, namespace.table(table), options.request(), reports);
+            return source;
+          });
+    } else if (query != null) {
+      Feed feed = new Feed.FromQuery(query, "the query of source " + source.name());
+      reports.accept(load(source, feed, options));
+    } else {
+      throw new RefusedException(
+          "Cannot load source "
+              + source.name()
+              + " by itself: it has no table or query, so it needs a file");
+    }
+  }
+
+  CheckReport check() {
+    Vault deployed =
+        deployed()
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        "Cannot check vault "
+                            + modelled.schema()
+                            + ": it has not been deployed to this database"));
+    return Audit.run(services, deployed);
+  }
+
+  String report() {
+    return HtmlReport.of(
+        services,
+        modelled,
+        overview(),
+        new EnvironmentService(modelled.model(), services, Migrator.UNRECORDED_MODELS)
+            .masking(namespace.environment()),
+        source -> plan(modelled, source, namespace));
+  }
+
+  /** Returns the plan of a source's loads. It needs no connection. */
+  static Plan plan(Vault vault, Source source, Namespace namespace) {
+    TableName table = source.input().table();
+    return LoadPlan.of(vault, source, table == null ? null : namespace.table(table));
+  }
+
+  Map<String, Long> refresh(Instant until) {
+    return migrator.upgrading(
+        () -> {
+          awaitSnapshotInputs();
+          return Refresher.run(services, deployer, modelled, JavaValues.utc(until));
+        });
+  }
+
+  AdoptReport adopt(AdoptOptions options) {
+    return upgradingUnless(
+        options.request().dryRun(),
+        () -> new Adoption(services, deployer, modelled, options.request()).run());
+  }
+
+  RemovalReport retract(Source source, List<String> batchIds, UndoOptions options) {
+    return upgradingUnless(
+        options.request().dryRun(),
+        () -> Retraction.run(undo, source, batchIds, options.request()));
+  }
+
+  RemovalReport erase(String hub, List<? extends @Nullable Object> key, UndoOptions options) {
+    return upgradingUnless(options.request().dryRun(), () -> erasure(hub, key, options).erase());
+  }
+
+  RemovalReport liftErasure(String hub, List<? extends @Nullable Object> key, UndoOptions options) {
+    return upgradingUnless(options.request().dryRun(), () -> erasure(hub, key, options).lift());
+  }
+
+  private Erasure erasure(String hub, List<? extends @Nullable Object> key, UndoOptions options) {
+    return new Erasure(
+        undo,
+        hub,
+        key,
+        options.request(),
+        (algorithm, found, parts) ->
+            new Hasher(algorithm, Map.of(hub, found), Map.of()).hubKey(hub, parts.toArray()));
+  }
+
+  RemovalReport maintain(Duration journalOlderThan) {
+    return migrator.upgrading(() -> Maintenance.run(undo, journalOlderThan));
+  }
+
+  /** Runs a command, and upgrades the vault if the command needs that and is no dry run. */
+  private <T> T upgradingUnless(boolean dryRun, Supplier<T> command) {
+    return dryRun ? command.get() : migrator.upgrading(command);
+  }
+
   Overview overview() {
     return new Overview(services, deployer, modelled);
   }
 
   /** Returns the vault with the tables that are deployed, whatever the model now says. */
-  Optional<Vault> deployed() {
+  private Optional<Vault> deployed() {
     return services
         .runner()
         .withSession(deployer::stored)
         .map(revision -> revision.manifest().describe(modelled));
   }
 
-  /** Waits for the running retractions from what PITs and bridges are built of. */
-  void awaitSnapshotInputs() {
+  /** Waits for running retractions from the tables that PITs and bridges read. */
+  private void awaitSnapshotInputs() {
     Set<String> derived =
         modelled.tables().values().stream()
             .filter(table -> table.purpose() == TableSpec.Purpose.DERIVED)
