@@ -118,33 +118,54 @@ public final class Comparison {
 
   /** Takes a new row for an earlier one if it equals a lost row in all the columns that matter. */
   void ignoreUpdatesOutside(Predicate<ColumnInfo> matters) {
-    Optional<RowDigests.Common> common =
-        setting.held().digests().inCommon(last.columns(), CELLS, matters);
-    if (common.isEmpty() || setting.columns().stream().allMatch(matters)) {
+    if (setting.columns().stream().allMatch(matters)) {
       return;
     }
-    Field<Object> part = Sql.column("_hubline_part");
-    Table<?> lost =
-        DSL.select(common.get().then().as(part))
-            .from(earlier.as("h"))
-            .join(differences.as("d"))
-            .on(sameDigest("h", "d"))
-            .where(NOW.lt(THEN).and(CELLS.isNotNull()))
-            .asTable("lost");
     Table<?> gained =
-        Sql.select(DIGEST, NOW, THEN, IS_FIRST, common.get().now().as(part))
-            .from(judged(differences))
-            .where(NOW.gt(THEN))
-            .asTable("gained");
-    Select<?> twin =
-        Sql.select(Sql.number(1))
-            .from(lost)
-            .where(Sql.column("lost", part.getName()).eq(Sql.column("gained", part.getName())));
-    changes =
-        setting.keep(
-            DSL.selectDistinct(DIGEST, NOW, THEN, IS_FIRST)
-                .from(gained)
-                .where(DSL.notExists(twin)));
+        DSL.select(DSL.asterisk()).from(judged(differences)).where(NOW.gt(THEN)).asTable("gained");
+    likeALostRow(gained, matters)
+        .ifPresent(
+            twins ->
+                changes =
+                    setting.keep(
+                        DSL.selectDistinct(DIGEST, NOW, THEN, IS_FIRST)
+                            .from(twins.rows())
+                            .where(DSL.notExists(twins.lostTwin()))));
+  }
+
+  /**
+   * Some rows of the table, beside the rows that it has lost.
+   *
+   * @param lostTwin a subquery for the lost rows that equal one of those rows in some columns
+   */
+  record Twins(Table<?> rows, Select<?> lostTwin) {}
+
+  /** Matches rows with the lost ones in some columns. Returns empty if none can be compared. */
+  Optional<Twins> likeALostRow(Table<?> rows, Predicate<ColumnInfo> compared) {
+    String part = "_hubline_part";
+    return setting
+        .held()
+        .digests()
+        .inCommon(last.columns(), CELLS, compared)
+        .map(
+            common -> {
+              Table<?> lost =
+                  DSL.select(common.then().as(part))
+                      .from(earlier.as("h"))
+                      .join(differences.as("d"))
+                      .on(sameDigest("h", "d"))
+                      .where(NOW.lt(THEN).and(CELLS.isNotNull()))
+                      .asTable("lost");
+              return new Twins(
+                  DSL.select(
+                          Verbatim.field(sql.dialect().syntax().quote("p") + ".*"),
+                          common.now().as(part))
+                      .from(rows.as("p"))
+                      .asTable("j"),
+                  Sql.select(Sql.number(1))
+                      .from(lost)
+                      .where(Sql.column("lost", part).eq(Sql.column("j", part))));
+            });
   }
 
   private static Condition sameDigest(String left, String right) {

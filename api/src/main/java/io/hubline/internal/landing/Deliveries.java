@@ -12,11 +12,13 @@ import io.hubline.internal.input.column.InputColumn;
 import io.hubline.internal.input.column.InputSchema;
 import io.hubline.internal.landing.Comparison.Counts;
 import io.hubline.internal.landing.Comparison.Setting;
+import io.hubline.internal.model.Mapping;
 import io.hubline.internal.model.Satellite;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.model.SourceColumn;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.PersonalData;
 import io.hubline.internal.vault.Vault;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Workspace;
@@ -111,15 +113,16 @@ public final class Deliveries {
     if (source.mapping().appliedAt() != null && counts.lost() > 0) {
       // Otherwise a producer's own bookkeeping, such as a "processed" flag, would undo later
       // corrections.
-      table.ignoreUpdatesOutside(readColumns());
+      table.ignoreUpdatesOutside(behind(source.mapping().inputColumns()));
     }
     return Optional.of(
         completesSets(counts) ? table.newRows().unionAll(restOfSets(table)) : table.newRows());
   }
 
-  private Predicate<ColumnInfo> readColumns() {
+  /** Returns whether a column of the table is one that some input columns are read from. */
+  private static Predicate<ColumnInfo> behind(List<SourceColumn> columns) {
     Set<String> headers = new HashSet<>();
-    for (SourceColumn column : source.mapping().inputColumns()) {
+    for (SourceColumn column : columns) {
       Stream.of(column.name(), column.header())
           .filter(Objects::nonNull)
           .map(Intake::headerKey)
@@ -134,10 +137,14 @@ public final class Deliveries {
 
   /** A set that is only appended to is restated by its new rows, but an extract may still grow. */
   private boolean completesSets(Counts counts) {
-    return source.mapping().appliedAt() != null
-        && counts.gained() > 0
-        && counts.left() > 0
-        && (source.mapping().fullExtract() || (counts.lost() > 0 && setColumns().isPresent()));
+    Mapping mapping = source.mapping();
+    if (counts.gained() == 0 || counts.left() == 0) {
+      return false;
+    } else if (mapping.fullExtract()) {
+      return mapping.appliedAt() != null;
+    }
+    return counts.lost() > 0
+        && (mapping.appliedAt() == null ? !setOwners().isEmpty() : setColumns().isPresent());
   }
 
   /** An extract has each key once, so new rows that repeat a key are an extract of their own. */
@@ -183,9 +190,30 @@ public final class Deliveries {
             .from(sets)
             .where(hasNew.ne(hasRepeat))
             .and(Sql.column("sets", ROW).eq(Sql.column("j", ROW)));
-    return DSL.select(setting.fields())
-        .from(marked(table).as("j"))
-        .where(is(State.HELD).and(DSL.exists(wanted)));
+    Condition isRest = is(State.HELD).and(DSL.exists(wanted));
+    // With no time of their own, a key's rows may be successive sets, unless one of them was
+    // replaced.
+    Optional<Comparison.Twins> replaced =
+        source.mapping().appliedAt() == null
+            ? table.likeALostRow(marked(table), behind(setOwners()))
+            : Optional.empty();
+    return replaced.isEmpty()
+        ? DSL.select(setting.fields()).from(marked(table).as("j")).where(isRest)
+        : DSL.select(setting.fields())
+            .from(replaced.get().rows())
+            .where(isRest.and(DSL.exists(replaced.get().lostTwin())));
+  }
+
+  /** Returns the key columns of the parents of multi-active satellites. */
+  private List<SourceColumn> setOwners() {
+    Mapping mapping = source.mapping();
+    return mapping.satellites().stream()
+        .filter(satellite -> satellite.kind().holdsSets())
+        .flatMap(satellite -> PersonalData.rolesOf(satellite).stream())
+        .flatMap(role -> mapping.keys().getOrDefault(role, List.of()).stream())
+        .distinct()
+        .map(mapping::column)
+        .toList();
   }
 
   /**

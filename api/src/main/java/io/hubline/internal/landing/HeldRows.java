@@ -67,8 +67,7 @@ public final class HeldRows {
 
   /** Returns whether a bookmark's digests can be compared with new ones. */
   public boolean canRead(Bookmark bookmark) {
-    String hash = bookmark.hash();
-    return hash != null && (bookmark.rows() == 0 || hash.equals(vault.algorithm().toString()));
+    return bookmark.equals(Bookmark.START) || vault.algorithm().toString().equals(bookmark.hash());
   }
 
   /** Returns whether a bookmark's digests are of the columns that the table has now. */

@@ -169,6 +169,24 @@ public abstract class ContentContract extends Contract {
   }
 
   @Test
+  void anUndatedSetWithAReplacedMemberIsLoadedWholeAndAnAppendedOneAlone() {
+    createTable("landing", "customers", "id text", "tier text");
+    Hubline hubline =
+        open(
+            Models.UNDATED.replace("payload: [tier]", "payload: [tier], kind: multi_active")
+                + LANDED
+                + "    append_only: true\n");
+    land("('K1', 'A'), ('K1', 'B'), ('K2', 'A')");
+    drain(hubline);
+
+    execute("delete from $landing.customers where id = 'K1'");
+    land("('K1', 'A'), ('K1', 'C'), ('K2', 'D')");
+    drain(hubline);
+
+    assertRows(Models.history("id, tier") + " where is_current", "K1 | A", "K1 | C", "K2 | D");
+  }
+
+  @Test
   void aFlagThatTheSourceDoesNotReadBringsNoRetractedRowBack() {
     createTable(
         "landing", "customers", "id text", "tier text", "changed_at timestamp", "done text");
