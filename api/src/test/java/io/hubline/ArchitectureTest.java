@@ -8,13 +8,22 @@ import static com.tngtech.archunit.library.GeneralCodingRules.NO_CLASSES_SHOULD_
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.hubline.internal.batch.check.BatchChecks;
+import io.hubline.internal.batch.drive.LoadDriver;
+import io.hubline.internal.batch.load.Load;
+import io.hubline.internal.batch.load.Prepared;
 import io.hubline.spi.Engine;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -99,6 +108,38 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .haveNameMatching("java\\.sql\\..*|io\\.hubline\\.spi\\.(Backend|Engine|Session|Dialect)")
+        .check(API);
+  }
+
+  @Test
+  void onlyTheDriverPreparesWritesAndChecksABatch() {
+    Set<String> steps =
+        Set.of(
+            Load.class.getName() + ".prepare",
+            Prepared.class.getName() + ".write",
+            BatchChecks.class.getName() + ".run");
+    Map<String, Set<String>> callers = new HashMap<>();
+    for (JavaClass type : API) {
+      for (JavaAccess<?> access : type.getAccessesFromSelf()) {
+        String target = access.getTargetOwner().getName() + "." + access.getName();
+        if (steps.contains(target)) {
+          callers.computeIfAbsent(target, any -> new HashSet<>()).add(type.getName());
+        }
+      }
+    }
+
+    assertThat(callers.keySet()).isEqualTo(steps);
+    assertThat(callers.values()).containsOnly(Set.of(LoadDriver.class.getName()));
+  }
+
+  @Test
+  void theDriverDoesNotDependOnDeployingSoThatADeployCanUseIt() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..batch.drive", "..batch.stage", "..batch.load", "..batch.check")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("..vault.deploy..")
         .check(API);
   }
 
