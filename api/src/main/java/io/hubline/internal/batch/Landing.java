@@ -5,10 +5,10 @@ import io.hubline.RefusedException;
 import io.hubline.internal.batch.drive.Steps;
 import io.hubline.internal.batch.stage.LoadRequest;
 import io.hubline.internal.batch.stage.Scratch;
-import io.hubline.internal.landing.Bookmark;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.run.Runner;
 import io.hubline.internal.vault.journal.BatchEvent;
+import io.hubline.internal.vault.journal.Bookmark;
 import io.hubline.internal.vault.journal.SourceState;
 import io.hubline.spi.SchemaName;
 import io.hubline.spi.Session;
@@ -81,7 +81,7 @@ final class Landing {
   private BatchEvent abandon(Session session) {
     BatchEvent batch =
         request.recovery() == LoadRequest.Recovery.REREAD
-            ? locked.log().skipPending(session, Bookmark.START.text())
+            ? locked.log().skipPending(session, Bookmark.START)
             : locked.log().skipPending(session);
     warnings.add(
         "The refused batch " + batch.batchId() + " of " + batch.rows() + " rows is skipped");
@@ -103,6 +103,6 @@ final class Landing {
     return state
         .place()
         .filter(place -> state.pending().isEmpty() && place.origin().equals(origin(source, table)))
-        .map(place -> Bookmark.parse(place.bookmark()).stream());
+        .map(place -> place.bookmark().stream());
   }
 }

@@ -5,7 +5,6 @@ import io.hubline.internal.batch.stage.Fact;
 import io.hubline.internal.batch.stage.LoadRequest;
 import io.hubline.internal.batch.stage.LoadRequest.Recovery;
 import io.hubline.internal.batch.stage.Scratch;
-import io.hubline.internal.landing.Bookmark;
 import io.hubline.internal.landing.Comparison;
 import io.hubline.internal.landing.Comparison.Counts;
 import io.hubline.internal.landing.Deliveries;
@@ -15,6 +14,7 @@ import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.journal.BatchLog;
+import io.hubline.internal.vault.journal.Bookmark;
 import io.hubline.internal.vault.journal.SourceState;
 import io.hubline.spi.ChangeStreams;
 import io.hubline.spi.Changes;
@@ -52,7 +52,6 @@ final class LandingRead {
   private final HeldRows held;
   private final LandingStage stage;
   private final SourceState.@Nullable Place lastMove;
-  private final @Nullable String stored;
 
   /** The last bookmark. It is empty while the vault has no record of the rows that were read. */
   private final Optional<Bookmark> last;
@@ -85,10 +84,10 @@ final class LandingRead {
     this.setting = new Comparison.Setting(session, vault, scratch, held, columns);
     this.stage = new LandingStage(session, locked, table, columns, request);
     this.lastMove = locked.state().place().orElse(null);
-    this.stored = lastMove == null ? null : lastMove.bookmark();
+
     this.last =
-        stored != null
-            ? Optional.of(Bookmark.parse(stored)).filter(held::canRead)
+        lastMove != null
+            ? Optional.of(lastMove.bookmark()).filter(held::canRead)
             : Optional.of(
                 locked.facts().holds(Fact.OFFSET, false) ? held.assumed() : Bookmark.START);
   }
@@ -128,10 +127,10 @@ final class LandingRead {
   }
 
   private @Nullable String streamOffset() {
-    if (lastMove == null || stored == null) {
+    if (lastMove == null) {
       return last.map(Bookmark::stream).orElse(null);
     }
-    return lastMove.origin().equals(origin) ? Bookmark.parse(stored).stream() : null;
+    return lastMove.origin().equals(origin) ? lastMove.bookmark().stream() : null;
   }
 
   private void follow(Changes changes, String offset) {

@@ -4,10 +4,10 @@ import io.hubline.RefusedException;
 import io.hubline.internal.batch.stage.Fact;
 import io.hubline.internal.batch.stage.LoadRequest;
 import io.hubline.internal.batch.stage.Scratch;
-import io.hubline.internal.landing.Bookmark;
 import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.journal.Attempt;
+import io.hubline.internal.vault.journal.Bookmark;
 import io.hubline.internal.vault.journal.SourceLog.Contents;
 import io.hubline.spi.Changes;
 import io.hubline.spi.ColumnInfo;
@@ -98,9 +98,7 @@ final class LandingStage {
   /** Records a skipped batch that moves the bookmark past the table's rows. */
   Bookmark skip(LongFunction<Bookmark> bookmark) {
     Bookmark next = bookmark.apply(0);
-    locked
-        .log()
-        .skipTable(session, attempt.loadTs(), Contents.landed(origin, 0, appliedAt), next.text());
+    locked.log().skipTable(session, attempt.loadTs(), Contents.landed(origin, 0, appliedAt), next);
     return next;
   }
 
@@ -145,16 +143,11 @@ final class LandingStage {
 
   private void record(long rows, Bookmark bookmark) {
     if (rows == 0) {
-      locked.log().moveBookmark(session, attempt.loadTs(), origin, bookmark.text());
+      locked.log().moveBookmark(session, attempt.loadTs(), origin, bookmark);
     } else {
       locked
           .log()
-          .land(
-              session,
-              attempt,
-              Contents.landed(origin, rows, appliedAt),
-              stage.name(),
-              bookmark.text());
+          .land(session, attempt, Contents.landed(origin, rows, appliedAt), stage.name(), bookmark);
     }
   }
 }

@@ -10,6 +10,7 @@ import io.hubline.ColumnType;
 import io.hubline.internal.batch.stage.Scratch;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.journal.Bookmark;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Rows;
 import io.hubline.spi.Session;

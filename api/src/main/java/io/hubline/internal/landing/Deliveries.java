@@ -20,6 +20,7 @@ import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.PersonalData;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.journal.Bookmark;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Workspace;
 import java.util.ArrayList;

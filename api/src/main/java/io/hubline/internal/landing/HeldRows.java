@@ -6,6 +6,7 @@ import io.hubline.internal.sql.Measures;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Layout;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.journal.Bookmark;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Ddl;
 import io.hubline.spi.Session;

@@ -1,11 +1,11 @@
 package io.hubline.internal.landing;
 
 import io.hubline.ColumnType;
-import io.hubline.internal.landing.Bookmark.Heading;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.hash.HashSql;
 import io.hubline.internal.sql.hash.HashSql.Value;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.journal.Bookmark.Heading;
 import io.hubline.spi.ColumnInfo;
 import io.hubline.spi.Functions;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package io.hubline.internal.migration;
 
-import io.hubline.internal.landing.Bookmark;
 import io.hubline.internal.landing.HeldRows;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Edits;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.vault.Vault;
+import io.hubline.internal.vault.journal.Bookmark;
 import io.hubline.internal.vault.journal.JournalTable;
 import io.hubline.spi.Changes;
 import io.hubline.spi.ColumnInfo;

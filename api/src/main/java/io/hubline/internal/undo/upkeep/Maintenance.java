@@ -4,7 +4,6 @@ import io.hubline.RefusedException;
 import io.hubline.RemovalReport;
 import io.hubline.internal.batch.kept.KeptBatches;
 import io.hubline.internal.batch.kept.KeptTable;
-import io.hubline.internal.landing.Bookmark;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.run.Services;
@@ -148,7 +147,7 @@ public final class Maintenance {
         new BatchLog(vault)
             .state(session, source.name())
             .place()
-            .map(place -> Bookmark.parse(place.bookmark()).stream())
+            .map(place -> place.bookmark().stream())
             .ifPresent(offset -> add.accept(table, offset));
       }
     }

@@ -224,7 +224,7 @@ public final class BatchLog {
                 batch.map(BatchEvent::appliedAt).orElse(null),
                 batch.map(BatchEvent::fingerprint).map(BatchLog::text).orElse(null),
                 batch.map(BatchEvent::stage).orElse(null),
-                row.bookmark().orElse(null),
+                row.bookmark().map(Bookmark::text).orElse(null),
                 now)));
   }
 
@@ -241,7 +241,7 @@ public final class BatchLog {
                     entry.time("load_ts"),
                     entry.text("origin"),
                     event(entry),
-                    Optional.ofNullable(entry.textOrNull("stream_offset"))));
+                    Optional.ofNullable(entry.textOrNull("stream_offset")).map(Bookmark::parse)));
   }
 
   private Stream<Entry> entries(Session session, Table<?> rows, Condition wanted) {

@@ -14,4 +14,4 @@ record LogRow(
     LocalDateTime loadTs,
     String origin,
     Optional<BatchEvent> batch,
-    Optional<String> bookmark) {}
+    Optional<Bookmark> bookmark) {}

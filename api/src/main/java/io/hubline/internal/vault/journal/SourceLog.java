@@ -142,12 +142,13 @@ public final class SourceLog {
 
   /** Records that a landing table's new rows are in a durable stage, and moves the bookmark. */
   public void land(
-      Session session, Attempt attempt, Contents contents, String stage, String bookmark) {
+      Session session, Attempt attempt, Contents contents, String stage, Bookmark bookmark) {
     appendMoving(session, event(attempt, Batch.Status.PENDING, contents, stage), bookmark);
   }
 
   /** Moves the bookmark after a reading that found no rows to load. It records no batch. */
-  public void moveBookmark(Session session, LocalDateTime loadTs, String origin, String bookmark) {
+  public void moveBookmark(
+      Session session, LocalDateTime loadTs, String origin, Bookmark bookmark) {
     store(
         session,
         new LogRow(++lastNumber, loadTs, origin, Optional.empty(), Optional.of(bookmark)),
@@ -155,7 +156,8 @@ public final class SourceLog {
   }
 
   /** Moves the bookmark past rows that will not be loaded, and records that as a skipped batch. */
-  public void skipTable(Session session, LocalDateTime loadTs, Contents contents, String bookmark) {
+  public void skipTable(
+      Session session, LocalDateTime loadTs, Contents contents, Bookmark bookmark) {
     Attempt attempt = new Attempt(source, generatedId(loadTs), loadTs);
     appendMoving(session, event(attempt, Batch.Status.SKIPPED, contents, null), bookmark);
   }
@@ -168,7 +170,7 @@ public final class SourceLog {
   /**
    * Gives up the pending batch and sets the bookmark in one row, so a crash cannot separate them.
    */
-  public BatchEvent skipPending(Session session, String bookmark) {
+  public BatchEvent skipPending(Session session, Bookmark bookmark) {
     return appendMoving(
         session, state.pending().orElseThrow().with(Batch.Status.SKIPPED), bookmark);
   }
@@ -247,13 +249,13 @@ public final class SourceLog {
     return batch;
   }
 
-  private BatchEvent appendMoving(Session session, BatchEvent batch, String bookmark) {
+  private BatchEvent appendMoving(Session session, BatchEvent batch, Bookmark bookmark) {
     store(session, nextRow(batch, Optional.of(bookmark)), List.of());
     return batch;
   }
 
   /** A number is never used twice, because a write that seemed to fail may have committed. */
-  private LogRow nextRow(BatchEvent batch, Optional<String> bookmark) {
+  private LogRow nextRow(BatchEvent batch, Optional<Bookmark> bookmark) {
     return new LogRow(++lastNumber, batch.loadTs(), batch.origin(), Optional.of(batch), bookmark);
   }
 

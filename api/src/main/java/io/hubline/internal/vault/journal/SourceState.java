@@ -18,7 +18,7 @@ public final class SourceState {
    *
    * @param origin the table's name
    */
-  public record Place(String origin, String bookmark) {}
+  public record Place(String origin, Bookmark bookmark) {}
 
   private final List<LogRow> rows;
 

@@ -38,7 +38,7 @@ public final class MemoryLog implements SourceLog.Store {
     return open().finish(SESSION, batchId, List.of(), List.of());
   }
 
-  public void land(String batchId, String table, String bookmark) {
+  public void land(String batchId, String table, Bookmark bookmark) {
     SourceLog log = open();
     log.land(SESSION, log.nextAttempt(batchId), Contents.landed(table, 2, null), "stage", bookmark);
   }

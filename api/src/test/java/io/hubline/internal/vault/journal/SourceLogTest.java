@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 
 class SourceLogTest {
   private static final String TABLE = "landing.crm";
-  private static final String FIRST = "first";
-  private static final String SECOND = "second";
+  private static final Bookmark FIRST = Bookmark.START.withStream("1");
+  private static final Bookmark SECOND = Bookmark.START.withStream("2");
 
   private final MemoryLog stored = new MemoryLog();
 

@@ -1,4 +1,4 @@
-package io.hubline.internal.landing;
+package io.hubline.internal.vault.journal;
 
 import io.hubline.ColumnType;
 import io.hubline.internal.sql.StoredJson;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * the batch that it belongs to.
  *
  * @param stream the offset of the engine's own stream, if the engine has one
- * @param first the first drain whose {@link HeldRows} count
+ * @param first the first drain whose row digests count
  * @param last the last such drain. Rows of a later one were left by a crash
  * @param rows how many rows the table held
  * @param hash the algorithm of their digests, or null if the vault has no record of those rows
@@ -35,7 +35,7 @@ public record Bookmark(
    * @param isNative whether the type is the engine's
    */
   public record Heading(String name, String type, boolean isNative) {
-    static Heading of(ColumnInfo column) {
+    public static Heading of(ColumnInfo column) {
       ColumnType type = column.type();
       return new Heading(
           column.name().toLowerCase(Locale.ROOT),
@@ -49,7 +49,7 @@ public record Bookmark(
     return new Bookmark(stream, 0, 0, 0, null, List.of());
   }
 
-  public static Bookmark parse(String text) {
+  static Bookmark parse(String text) {
     return StoredJson.read(Bookmark.class, text);
   }
 
