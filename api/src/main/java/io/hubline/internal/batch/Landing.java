@@ -46,7 +46,7 @@ final class Landing {
       if (request.recovery() == LoadRequest.Recovery.UNDECIDED) {
         throw refused;
       }
-      locked.runner().call("", Steps.LAND, this::abandon);
+      locked.runner().call(Steps.LAND, this::abandon);
     }
     if (read(request, reports)) {
       read(request.withBatchId(null).withRecovery(LoadRequest.Recovery.UNDECIDED), reports);
@@ -61,7 +61,6 @@ final class Landing {
     try {
       mayHaveMore =
           runner.call(
-              "",
               Steps.LAND,
               session -> new LandingRead(session, locked, scratch, table, request, warnings).run());
     } finally {

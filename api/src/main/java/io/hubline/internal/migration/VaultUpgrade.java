@@ -64,7 +64,7 @@ final class VaultUpgrade {
     if (OlderVault.find(services, modelled).isEmpty()) {
       return Optional.empty();
     }
-    return services.runner().call("", STEP, session -> runLocked(services, session, modelled));
+    return services.runner().call(STEP, session -> runLocked(services, session, modelled));
   }
 
   private static Optional<OlderVault> runLocked(

@@ -85,7 +85,7 @@ public record DeployedVault(
 
   /** Runs work as a step that a listener is told of. */
   public void step(String name, Consumer<Session> work) {
-    services.runner().run("", List.of(new Job(PlannedStep.of(name, Step.Phase.LOAD), work)));
+    services.runner().run(List.of(new Job(PlannedStep.of(name, Step.Phase.LOAD), work)));
   }
 
   /**

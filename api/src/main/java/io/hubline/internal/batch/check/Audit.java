@@ -43,7 +43,7 @@ public final class Audit {
                   byTable.put(
                       table.name(), audit(session, services.engine().locks(), vault, table))));
     }
-    services.runner().run("", jobs);
+    services.runner().run(jobs);
     List<Verdict> verdicts =
         tables.stream()
             .flatMap(table -> byTable.getOrDefault(table.name(), List.of()).stream())
@@ -51,7 +51,6 @@ public final class Audit {
     services
         .runner()
         .run(
-            "",
             List.of(
                 new Job(
                     PlannedStep.of("record", Step.Phase.RECORD),

@@ -21,6 +21,9 @@ import org.slf4j.LoggerFactory;
 public final class Runner {
   private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
 
+  /** The batch id that {@link Session#tag} gets for work that belongs to no batch. */
+  private static final String NO_BATCH = "";
+
   private final Engine engine;
   private final StepListener listener;
   private final int parallelism;
@@ -67,10 +70,15 @@ public final class Runner {
     return only(new Run(engine, listener, 1, batchId), step, work);
   }
 
+  /** Runs one step that belongs to no batch. */
+  public <T> T call(Step step, Function<Session, T> work) {
+    return call(NO_BATCH, step, work);
+  }
+
   /** Does what {@link #withSession} does, under a name for the engine's query history. */
   public <T> T call(String name, Function<Session, T> work) {
     return only(
-        new Run(engine, new StepListener() {}, 1, ""),
+        new Run(engine, new StepListener() {}, 1, NO_BATCH),
         PlannedStep.of(name, Step.Phase.RECORD),
         work);
   }
@@ -88,7 +96,7 @@ public final class Runner {
                         PlannedStep.of(name + " " + index, Step.Phase.RECORD),
                         session -> results.put(index, work.apply(session, items.get(index)))))
             .toList();
-    new Run(engine, new StepListener() {}, parallelism, "").finish(jobs);
+    new Run(engine, new StepListener() {}, parallelism, NO_BATCH).finish(jobs);
     return List.copyOf(results.values());
   }
 
@@ -107,7 +115,12 @@ public final class Runner {
         .finish(jobs.stream().map(Runner::named).toList());
   }
 
-  /** Among steps that run side by side, an engine's own message does not say whose it is. */
+  /** Runs jobs that belong to no batch, in the same way. */
+  public void run(List<Job> jobs) {
+    run(NO_BATCH, jobs);
+  }
+
+  /** Adds the step's name to an engine's error, as several steps may be running. */
   private static Job named(Job job) {
     return new Job(
         job.step(),

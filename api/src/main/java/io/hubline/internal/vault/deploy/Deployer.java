@@ -317,7 +317,6 @@ public final class Deployer {
     return services
         .runner()
         .call(
-            "",
             STEP,
             locked(
                 (session, lease) -> {

@@ -202,7 +202,7 @@ public final class Refresher {
                 }
               }));
     }
-    services.runner().run("", jobs);
+    services.runner().run(jobs);
     return Collections.unmodifiableMap(results);
   }
 
