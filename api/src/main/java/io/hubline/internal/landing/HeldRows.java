@@ -13,7 +13,6 @@ import io.hubline.spi.Session;
 import io.hubline.spi.Syntax;
 import io.hubline.spi.TableName;
 import io.hubline.spi.TableSpec;
-import io.hubline.spi.Verbatim;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jooq.Condition;
@@ -187,11 +186,16 @@ public final class HeldRows {
       session.execute(deleteUncounted(recorded));
       return;
     }
-    Select<?> lowered = DSL.select(DIGEST).from(at(recorded)).where(COPIES.lt(Sql.number(0)));
+    Field<Object> lowered = Sql.column("_lowered");
+    Table<?> losses =
+        DSL.selectDistinct(DIGEST.as(lowered))
+            .from(at(recorded))
+            .where(COPIES.lt(Sql.number(0)))
+            .asTable("losses");
+    // Delta fails the merge if this join is written as an IN subquery.
     Select<?> gone =
         DSL.select(DIGEST)
-            .from(at(recorded))
-            .where(DSL.condition("{0} in ({1})", DIGEST, Verbatim.field(sql.render(lowered))))
+            .from(at(recorded).join(losses).on(DIGEST.eq(lowered)))
             .groupBy(DIGEST)
             .having(DSL.condition("sum({0}) = 0", COPIES));
     Condition same = Sql.column("t", DIGEST.getName()).eq(Sql.column("s", DIGEST.getName()));
