@@ -34,12 +34,11 @@ from (
 where "_NEWNESS" = 1;
 create table if not exists "SHOP"."HUBLINE_LOADS" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "TABLE_NAME" varchar, "STAGED" number(19,0), "DISTINCT_KEYS" number(19,0), "INSERTED" number(19,0), "TOTAL" number(19,0), "LATE" number(19,0), "RESTATED" number(19,0)) default_ddl_collation = '';
 create table if not exists "SHOP"."HUBLINE_CHECKS" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "TABLE_NAME" varchar, "CHECK_NAME" varchar, "PARENT" varchar, "STATUS" varchar, "ERRORS" number(19,0), "SAMPLE" varchar, "RUN" number(19,0), "STREAM_NAME" varchar, "STREAM_OFFSET" varchar) default_ddl_collation = '';
-create table if not exists "SHOP"."HUBLINE_REJECTS" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "TABLE_NAME" varchar, "REASON" varchar, "CONTENT" varchar) default_ddl_collation = '';
+create table if not exists "SHOP"."HUBLINE_REJECTS" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "TABLE_NAME" varchar, "REASON" varchar, "CONTENT" varchar, "HASH_KEYS" varchar) default_ddl_collation = '';
 create table if not exists "SHOP"."HUBLINE_KEPT" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "KEPT_IN" varchar, "FED" varchar) default_ddl_collation = '';
 create table if not exists "SHOP"."HUBLINE_RETRACTIONS" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "RECORDED_TS" timestamp_ntz(6), "REASON" varchar) default_ddl_collation = '';
-create table if not exists "SHOP"."HUBLINE_ERASURES" ("HUB" varchar, "HASH_KEY" varchar, "EVENT" number(19,0), "STATUS" varchar, "RECORDED_TS" timestamp_ntz(6), "REASON" varchar) default_ddl_collation = '';
+create table if not exists "SHOP"."HUBLINE_ERASURES" ("HUB" varchar, "HASH_KEY" varchar, "EVENT" number(19,0), "STATUS" varchar, "RECORDED_TS" timestamp_ntz(6), "REASON" varchar, "PERSONAL" varchar) default_ddl_collation = '';
 create table if not exists "SHOP"."HUBLINE_ADOPTED_KEYS" ("TABLE_NAME" varchar, "OLD_HK" varchar, "NEW_HK" binary(16)) default_ddl_collation = '';
-create table if not exists "SHOP"."HUBLINE_LANDED" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "COMPARED" varchar, "SET_HASH" binary(16), "ROW_HASH" binary(16)) default_ddl_collation = '';
 create table if not exists "SHOP"."HUBLINE_REJECTED_SETS" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "TABLE_NAME" varchar, "SET_KEY" varchar, "APPLIED_TS" timestamp_ntz(6)) default_ddl_collation = '';
 create table if not exists "SHOP"."HUBLINE_REFUSALS" ("SOURCE" varchar, "REFUSED_TS" timestamp_ntz(6), "AFTER_LOAD_TS" timestamp_ntz(6), "ORIGIN" varchar, "BATCH_ID" varchar, "REASON" varchar) default_ddl_collation = '';
 create table if not exists "SHOP"."HUBLINE_DECISIONS" ("SOURCE" varchar, "BATCH_ID" varchar, "LOAD_TS" timestamp_ntz(6), "DECISION" varchar, "DETAIL" varchar, "RECORDED_TS" timestamp_ntz(6)) default_ddl_collation = '';

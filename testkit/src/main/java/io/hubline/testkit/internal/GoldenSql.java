@@ -23,6 +23,7 @@ public final class GoldenSql {
         .replaceAll("'(file://)?/[^']*hubline-upload-\\d+", "'$1/upload")
         .replaceAll("process \\d+/", "process ")
         .replaceAll("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}(@\\d+)?(/\\d+)?", "<id>$2")
+        .replaceAll("(\"stream\":\")\\d{4}-\\d\\d-\\d\\dT[\\d:.]+", "$1<created>")
         .replaceAll("'((Hubline reads \\S+ of )?)\\d{4}-\\d\\d-\\d\\dT[\\d:.]+'", "'$1<created>'");
   }
 
