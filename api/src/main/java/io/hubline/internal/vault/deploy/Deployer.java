@@ -11,6 +11,7 @@ import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Migration.Terms;
 import io.hubline.internal.vault.journal.Revisions;
 import io.hubline.internal.vault.journal.Revisions.Revision;
+import io.hubline.internal.vault.refresh.Refresher;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import io.hubline.spi.StatementException;
@@ -27,7 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Deploys one model to one schema, and knows what is deployed there. Thread-safe. */
-public final class Deployer {
+public final class Deployer implements Refresher.Deploys {
   private static final Logger LOG = LoggerFactory.getLogger(Deployer.class);
   private static final Step STEP = PlannedStep.of("deploy", Step.Phase.DEPLOY);
 
@@ -172,6 +173,7 @@ public final class Deployer {
    * Does {@link #current} for a refresh of some tables, and finishes an interrupted rebuild. Rows
    * cannot be deleted from a base, so an environment first gets empty tables of its own.
    */
+  @Override
   public Revision forRefresh(Set<String> derived) {
     Revision revision = current(Need.toRefresh());
     Manifest manifest = revision.manifest();
@@ -223,6 +225,7 @@ public final class Deployer {
   /**
    * Returns whether a revision is still the latest. If not, the next {@link #ensure} looks again.
    */
+  @Override
   public boolean isLatest(Session session, Revision revision) {
     boolean latest;
     try {

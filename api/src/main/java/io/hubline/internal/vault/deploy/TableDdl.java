@@ -4,6 +4,7 @@ import io.hubline.ColumnType;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.model.Pit;
 import io.hubline.internal.sql.Sql;
+import io.hubline.internal.vault.HistoryViews;
 import io.hubline.internal.vault.Layout;
 import io.hubline.internal.vault.Overlays;
 import io.hubline.internal.vault.StoredColumn;

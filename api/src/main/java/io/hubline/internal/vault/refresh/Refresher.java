@@ -10,7 +10,6 @@ import io.hubline.internal.vault.DeclaredModel;
 import io.hubline.internal.vault.Shapes;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
-import io.hubline.internal.vault.deploy.Deployer;
 import io.hubline.internal.vault.journal.Revisions.Revision;
 import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
@@ -32,6 +31,15 @@ public final class Refresher {
   /** The one setting that changes no snapshot's rows. */
   public static final String KEEP = "keep";
 
+  /** What a refresh needs from the vault's deploys. */
+  public interface Deploys {
+    /** Returns the revision in which some PITs and bridges can be refreshed. */
+    Revision forRefresh(Set<String> derived);
+
+    /** Returns whether no deploy has followed a revision. */
+    boolean isLatest(Session session, Revision revision);
+  }
+
   /** Work on one table, under its lock. It returns a number of snapshots. */
   private interface Work {
     long run(Derived table, Session session, Locks.Lease lease);
@@ -41,7 +49,7 @@ public final class Refresher {
 
   /** Fills and repairs every table, and returns how many snapshots of each were written. */
   public static Map<String, Long> run(
-      Services services, Deployer deployer, Vault modelled, LocalDateTime until) {
+      Services services, Deploys deployer, Vault modelled, LocalDateTime until) {
     tables(modelled).forEach(table -> requireWithinLimit(table, until, services.now()));
     Set<String> names = new LinkedHashSet<>();
     tables(modelled).forEach(table -> names.add(table.table()));

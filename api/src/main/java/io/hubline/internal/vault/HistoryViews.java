@@ -1,13 +1,9 @@
-package io.hubline.internal.vault.deploy;
+package io.hubline.internal.vault;
 
 import io.hubline.ColumnType;
 import io.hubline.internal.model.Kind;
 import io.hubline.internal.model.Metadata;
 import io.hubline.internal.sql.Sql;
-import io.hubline.internal.vault.Positions;
-import io.hubline.internal.vault.StoredColumn;
-import io.hubline.internal.vault.TableShape;
-import io.hubline.internal.vault.Vault;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -48,7 +44,7 @@ public final class HistoryViews {
    * Returns the history's current rows. It does not read the history view, which sorts every row
    * three times.
    */
-  Select<?> current() {
+  public Select<?> current() {
     return withMembers(this::latestStates);
   }
 
