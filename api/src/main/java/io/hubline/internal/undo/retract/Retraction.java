@@ -212,7 +212,7 @@ public final class Retraction {
         .forEach(
             (reader, ids) ->
                 report.note(
-                    "Source %1$s reads these tables, or what was made of them, and is not changed. Retract its batches since then, and load it again: hubline retract %1$s %2$s"
+                    "Source %1$s was loaded from the retracted rows, directly or through other tables, and still holds the result. Retract these batches, then load it again: hubline retract %1$s %2$s"
                         .formatted(reader, String.join(" ", ids))));
   }
 
