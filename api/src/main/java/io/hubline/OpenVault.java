@@ -21,6 +21,7 @@ import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.status.Overview;
 import io.hubline.internal.undo.DeployedVault;
 import io.hubline.internal.undo.erase.Erasure;
+import io.hubline.internal.undo.erase.RefusedBatch;
 import io.hubline.internal.undo.retract.Retraction;
 import io.hubline.internal.undo.upkeep.Maintenance;
 import io.hubline.internal.vault.TableShape;
@@ -110,7 +111,7 @@ record OpenVault(
     if (table != null) {
       migrator.upgrading(
           () -> {
-            batches.drain(source, namespace.table(table), options.request(), reports);
+            drainTable(source, namespace.table(table), options, reports);
             return source;
           });
     } else if (query != null) {
@@ -121,6 +122,20 @@ record OpenVault(
           "Cannot load source "
               + source.name()
               + " by itself: it has no table or query, so it needs a file");
+    }
+  }
+
+  private void drainTable(
+      Source source, TableName table, LoadOptions options, Consumer<LoadReport> reports) {
+    try {
+      batches.drain(source, table, options.request(), reports);
+    } catch (RefusedException refused) {
+      try {
+        RefusedBatch.scrub(undo, source.name());
+      } catch (RefusedException | EngineException notScrubbed) {
+        refused.addSuppressed(notScrubbed);
+      }
+      throw refused;
     }
   }
 

@@ -167,6 +167,30 @@ class DuckDbEraseTest extends EraseContract {
   }
 
   @Test
+  void aBatchThatLandsAfterTheErasureAndIsRefusedHoldsNoErasedValue() {
+    createTable(
+        "landing", "customers", "id text", "tier text", "e_mail text", "age integer", "note text");
+    String model = CONTACTS + "    table: $landing.customers\n";
+    Hubline hubline = open(model);
+    execute("insert into $landing.customers values ('7', 'A', 'secret', 1, null)");
+    hubline.drain("crm");
+    erase(hubline, "customer", 7);
+    execute(
+        "insert into $landing.customers values ('7', 'B', 'secret2', 1, 'secret'), ('8', 'A', 'other', 1, null), ('8', 'B', 'other', 1, null)");
+
+    for (int attempt = 0; attempt < 2; attempt++) {
+      assertThatThrownBy(() -> hubline.drain("crm"))
+          .hasMessageContaining("stays pending")
+          .hasNoSuppressedExceptions();
+      assertNowhere();
+    }
+
+    open(model + "    on_conflict: quarantine\n").drain("crm").forEach(LoadReport::requirePassed);
+    assertRows(Models.history("id, tier"), "7 | A", "7 | B");
+    assertRows("select mail from $vault.sat_contact_history", "other");
+  }
+
+  @Test
   void aFailedChecksSampleLosesAPersonalKey() {
     Hubline hubline = open(PEOPLE);
     load(hubline, "people", BOTH);
