@@ -117,10 +117,13 @@ public final class Comparison {
     this.changes = differences;
   }
 
-  /** Takes a new row for an earlier one if it equals a lost row in all the columns that matter. */
-  void ignoreUpdatesOutside(Predicate<ColumnInfo> matters) {
+  /**
+   * Takes a new row for an earlier one if it equals a lost row in all the columns that matter.
+   * Returns false if no row can be such a one.
+   */
+  boolean ignoreUpdatesOutside(Predicate<ColumnInfo> matters) {
     if (setting.columns().stream().allMatch(matters)) {
-      return;
+      return false;
     }
     Table<?> gained =
         DSL.select(DSL.asterisk()).from(judged(differences)).where(NOW.gt(THEN)).asTable("gained");
@@ -132,6 +135,7 @@ public final class Comparison {
                         DSL.selectDistinct(DIGEST, NOW, THEN, IS_FIRST)
                             .from(twins.rows())
                             .where(DSL.notExists(twins.lostTwin()))));
+    return true;
   }
 
   /**

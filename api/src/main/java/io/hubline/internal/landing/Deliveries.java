@@ -111,13 +111,13 @@ public final class Deliveries {
     if (counts.gained() == 0) {
       return Optional.empty();
     }
-    if (source.mapping().appliedAt() != null && counts.lost() > 0) {
-      // Otherwise a producer's own bookkeeping, such as a "processed" flag, would undo later
-      // corrections.
-      table.ignoreUpdatesOutside(behind(source.mapping().inputColumns()));
-    }
-    return Optional.of(
-        completesSets(counts) ? table.newRows().unionAll(restOfSets(table)) : table.newRows());
+    // A producer's own bookkeeping, such as a "processed" flag, must not undo later corrections.
+    boolean ignored =
+        source.mapping().appliedAt() != null
+            && counts.lost() > 0
+            && table.ignoreUpdatesOutside(behind(source.mapping().inputColumns()));
+    boolean completes = completesSets(counts) || (ignored && setColumns().isPresent());
+    return Optional.of(completes ? table.newRows().unionAll(restOfSets(table)) : table.newRows());
   }
 
   /** Returns whether a column of the table is one that some input columns are read from. */

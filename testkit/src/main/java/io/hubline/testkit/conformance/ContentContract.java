@@ -187,6 +187,26 @@ public abstract class ContentContract extends Contract {
   }
 
   @Test
+  void anExtractThatIsDeliveredAgainWithOneCorrectionDeletesNoKey() {
+    createTable(
+        "landing", "customers", "id text", "tier text", "changed_at timestamp", "delivery integer");
+    Hubline hubline =
+        open(
+            Models.DATED.replace("    applied_at: changed_at\n", "")
+                + EXTRACTS
+                + "    applied_at: changed_at\n");
+    land("('K1', 'A', '2024-01-01', 1), ('K2', 'wrong', '2024-01-01', 1)");
+    drain(hubline);
+
+    execute("delete from $landing.customers");
+    land("('K1', 'A', '2024-01-01', 2), ('K2', 'B', '2024-01-01', 2)");
+
+    assertThat(drain(hubline)).isEqualTo(2);
+    assertRows(Models.history("id, tier"), "K1 | A", "K2 | B");
+    assertRows(DELETED);
+  }
+
+  @Test
   void aFlagThatTheSourceDoesNotReadBringsNoRetractedRowBack() {
     createTable(
         "landing", "customers", "id text", "tier text", "changed_at timestamp", "done text");
