@@ -103,6 +103,14 @@ final class OlderRevision {
                 differences.add(
                     new Difference(
                         part, "the deployed model must first be deployed by this release")));
+    for (Part part : surplus()) {
+      TableShape table = part.kind() == Part.Kind.TABLE ? manifest.tables().get(part.name()) : null;
+      String source = table == null ? null : table.traits().get(TableShape.SOURCE);
+      if (source != null && wanted.has(Part.source(source))) {
+        differences.add(
+            new Difference(Part.source(source), "the deployed model also loads " + part.name()));
+      }
+    }
     return differences;
   }
 }

@@ -6,7 +6,6 @@ import io.hubline.internal.vault.DeclaredModel;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.Difference;
-import io.hubline.internal.vault.deploy.Intent;
 import io.hubline.internal.vault.deploy.Outline;
 import io.hubline.internal.vault.deploy.UnrecordedModels;
 import io.hubline.internal.vault.journal.JournalTable;
@@ -44,10 +43,10 @@ final class OlderRevisions implements UnrecordedModels {
   }
 
   @Override
-  public boolean isSuperseded(Session session, Vault modelled, Manifest deployed, Intent intent) {
+  public boolean isSuperseded(Session session, Vault modelled, Manifest deployed) {
     DeclaredModel declared = deployed.declared();
     if (declared == null) {
-      return isSupersededByAnOlderRevision(session, modelled, deployed, intent);
+      return isSupersededByAnOlderRevision(session, modelled, deployed);
     }
     Outline own = Outline.of(modelled);
     Outline present = Outline.of(deployed, declared);
@@ -65,14 +64,14 @@ final class OlderRevisions implements UnrecordedModels {
   }
 
   /**
-   * A model that only lacks some parts may be an earlier one, or those parts may have left it. That
-   * matters only to a deploy, as a load takes nothing away.
+   * A model that only lacks some parts may be an earlier one, or those parts may have left it. It
+   * counts as superseded if a revision had exactly its parts.
    */
   private static boolean isSupersededByAnOlderRevision(
-      Session session, Vault modelled, Manifest deployed, Intent intent) {
+      Session session, Vault modelled, Manifest deployed) {
     OlderRevision latest = new OlderRevision(modelled, deployed);
     boolean included = latest.includesModel();
-    if (included && (intent == Intent.ADD || latest.surplus().isEmpty())) {
+    if (included && latest.surplus().isEmpty()) {
       return false;
     }
     return comparedWith(session, modelled)

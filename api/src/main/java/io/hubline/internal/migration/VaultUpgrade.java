@@ -2,12 +2,15 @@ package io.hubline.internal.migration;
 
 import io.hubline.RefusedException;
 import io.hubline.Step;
+import io.hubline.internal.model.Source;
 import io.hubline.internal.sql.Edits;
 import io.hubline.internal.sql.Sql;
 import io.hubline.internal.sql.run.PlannedStep;
 import io.hubline.internal.sql.run.Services;
 import io.hubline.internal.vault.Manifest;
 import io.hubline.internal.vault.Overlay;
+import io.hubline.internal.vault.PersonalData;
+import io.hubline.internal.vault.RecordedSource;
 import io.hubline.internal.vault.TableShape;
 import io.hubline.internal.vault.Vault;
 import io.hubline.internal.vault.deploy.TableDdl;
@@ -21,6 +24,7 @@ import io.hubline.spi.Locks;
 import io.hubline.spi.Session;
 import io.hubline.spi.StatementException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -138,9 +142,36 @@ final class VaultUpgrade {
     }
   }
 
-  /** Format 2 did not record what an erasure covered, so it covers all that was ever personal. */
+  /** Returns a source's columns that a table in use holds although it is not personal. */
+  private Set<String> openColumns(String source) {
+    RecordedSource recorded = manifest.privacy().sources().get(source);
+    Source declared = vault.model().sources().get(source);
+    Set<String> open =
+        recorded == null
+            ? new HashSet<>()
+            : PersonalData.openColumns(recorded.toSource(source, manifest.tables()).mapping());
+    if (declared != null) {
+      // Only the model knows which tables are still in use, and every column of its links.
+      declared
+          .mapping()
+          .links()
+          .forEach(link -> link.payload().forEach(column -> open.add(column.name())));
+      open.retainAll(PersonalData.openColumns(declared.mapping()));
+    }
+    return open;
+  }
+
+  /**
+   * Format 2 did not record what an erasure covered. So it covers all that was ever personal,
+   * except the columns that other tables need.
+   */
   private String coverageOfErasures() {
-    Field<?> personal = vault.sql().literal(manifest.privacy().everPersonal().text());
+    PersonalData ever = manifest.privacy().everPersonal();
+    Set<String> names = new HashSet<>(ever.names());
+    ever.attributes().stream()
+        .filter(each -> openColumns(each.source()).contains(each.column()))
+        .forEach(each -> names.remove(each.toString()));
+    Field<?> personal = vault.sql().literal(new PersonalData(names).text());
     return new Edits(vault.sql(), vault.layout().write(JournalTable.ERASURES.table()))
         .update(Map.of(ErasureLog.PERSONAL, personal), Sql.column(ErasureLog.PERSONAL).isNull());
   }

@@ -110,6 +110,12 @@ public record Manifest(
         vault.model(), tables, vault.sql(), hash, new Layout(vault.schema(), overlays), privacy);
   }
 
+  /** Returns whether a deploy has recorded the model, so that what it lacks has surely left it. */
+  public boolean hasWholeModel() {
+    DeclaredModel model = declared;
+    return model != null && !model.provisional();
+  }
+
   public String toJson() {
     return StoredJson.write(
         new Recorded(

@@ -67,6 +67,20 @@ public record PersonalData(Set<String> names) {
     return new PersonalData(names);
   }
 
+  /** Returns the columns of a source that a table which is not personal holds. */
+  public static Set<String> openColumns(Mapping mapping) {
+    Set<String> columns = new HashSet<>();
+    mapping.keys().forEach((role, key) -> columns.addAll(role.hub().personal() ? List.of() : key));
+    for (Link link : mapping.links()) {
+      columns.addAll(link.dependentKey());
+      link.payload().forEach(column -> columns.add(column.name()));
+    }
+    mapping.satellites().stream()
+        .filter(satellite -> !satellite.personal())
+        .forEach(satellite -> columns.addAll(columnsOf(satellite)));
+    return columns;
+  }
+
   /** Returns the roles whose keys a satellite describes. */
   public static List<Role> rolesOf(Satellite satellite) {
     return satellite.parent() instanceof Link link

@@ -5,7 +5,6 @@ import io.hubline.internal.model.Hub;
 import io.hubline.internal.model.Link;
 import io.hubline.internal.model.Role;
 import io.hubline.internal.model.Satellite;
-import io.hubline.internal.model.Source;
 import io.hubline.internal.vault.PersonalData;
 import io.hubline.internal.vault.RecordedSource;
 import io.hubline.internal.vault.StoredTargets;
@@ -44,20 +43,7 @@ final class Coverage {
       return;
     }
     current.addAll(recorded.tables());
-    Source source = recorded.toSource(name, vault.tables());
-    Set<String> columns = new HashSet<>();
-    source
-        .mapping()
-        .keys()
-        .forEach((role, key) -> columns.addAll(role.hub().personal() ? List.of() : key));
-    for (Link link : source.mapping().links()) {
-      columns.addAll(link.dependentKey());
-      link.payload().forEach(column -> columns.add(column.name()));
-    }
-    source.mapping().satellites().stream()
-        .filter(satellite -> !satellite.personal())
-        .forEach(satellite -> columns.addAll(PersonalData.columnsOf(satellite)));
-    open.put(name, columns);
+    open.put(name, PersonalData.openColumns(recorded.toSource(name, vault.tables()).mapping()));
   }
 
   /**

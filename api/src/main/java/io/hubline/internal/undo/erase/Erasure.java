@@ -169,6 +169,7 @@ public final class Erasure {
 
   private void erase(Vault vault, SourceLeases leases) {
     Site base = site(vault, PersonalData.NONE);
+    requireKnownSources(base);
     List<Site> sites = new ArrayList<>(List.of(base));
     deployed.dependents().vaults().forEach(each -> sites.add(environment(each, base)));
     if (sites.stream().allMatch(site -> site.covered().names().isEmpty())) {
@@ -202,6 +203,26 @@ public final class Erasure {
       deployed.step("record", session -> record(session, base, ErasureLog.Progress.ERASED));
     }
     services.engine().upkeep().remainsAfterErasure(List.copyOf(stores)).forEach(report::note);
+  }
+
+  /** A source that only looks retired could lose values that are not personal. */
+  private void requireKnownSources(Site base) {
+    if (deployed.manifest("erase " + person).hasWholeModel()) {
+      return;
+    }
+    List<String> unknown =
+        base.vault().privacy().sources().entrySet().stream()
+            .filter(
+                source ->
+                    source.getValue().retired()
+                        && !base.covered().attributesOf(source.getKey()).isEmpty())
+            .map(Map.Entry::getKey)
+            .toList();
+    if (!unknown.isEmpty()) {
+      throw new RefusedException(
+          "Cannot erase %s: vault %s has not recorded whether these sources are still in use: %s. Run 'hubline deploy' with the present model first"
+              .formatted(person, base.vault().schema(), String.join(", ", unknown)));
+    }
   }
 
   private Site reread(Site base) {

@@ -133,7 +133,7 @@ public final class Deployer implements Refresher.Deploys {
   /** Returns the differences of a superseded model, or empty if the model is to be deployed. */
   private Optional<List<Difference>> admit(Session session, Manifest deployed, Need need) {
     Standing standing = standing(deployed);
-    if (!standing.isSuperseded(session, Intent.ADD)) {
+    if (!standing.isSuperseded(session)) {
       standing.requireNoRemoval(need.action());
       return Optional.empty();
     }
@@ -187,7 +187,7 @@ public final class Deployer implements Refresher.Deploys {
 
   /**
    * Returns the revision that an erasure goes by, in a vault that exists. The model is deployed
-   * only if it marks more as personal, or if the vault has no recorded model, and never if it is
+   * only if it marks more as personal, or if the vault may lack a part of it, and never if it is
    * superseded.
    *
    * @param dryRun whether to return what the revision would tell an erasure, and write nothing
@@ -197,8 +197,8 @@ public final class Deployer implements Refresher.Deploys {
     admission.require();
     Revision stored = services.runner().withSession(this::stored).orElseThrow();
     Standing standing = standing(stored.manifest());
-    if ((stored.manifest().declared() == null || standing.marksMore())
-        && !services.runner().withSession(session -> standing.isSuperseded(session, Intent.ADD))) {
+    if ((!stored.manifest().hasWholeModel() || standing.marksMore())
+        && !services.runner().withSession(session -> standing.isSuperseded(session))) {
       try {
         standing.requireNoRemoval(action);
         return dryRun
@@ -259,7 +259,7 @@ public final class Deployer implements Refresher.Deploys {
 
   private void requireWanted(Session session, Manifest deployed, Request request) {
     Standing standing = standing(deployed);
-    if (!request.rollback() && standing.isSuperseded(session, Intent.DEPLOY)) {
+    if (!request.rollback() && standing.isSuperseded(session)) {
       throw Standing.superseded(modelled, "deploy the model", standing.differences());
     }
   }

@@ -1,7 +1,7 @@
 package io.hubline.internal.vault.deploy;
 
 /** How far a deploy may go. */
-public enum Intent {
+enum Intent {
   /** Another command needs the deploy, which may take nothing away. */
   ADD,
   /** The user asked for the deploy. */

@@ -15,7 +15,7 @@ public record Part(Kind kind, String name) implements Comparable<Part> {
     VIEW
   }
 
-  static Part source(String name) {
+  public static Part source(String name) {
     return new Part(Kind.SOURCE, name);
   }
 

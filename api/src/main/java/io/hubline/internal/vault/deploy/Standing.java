@@ -37,13 +37,13 @@ final class Standing {
   }
 
   /** Returns whether the model is one that the vault had before its present one. */
-  boolean isSuperseded(Session session, Intent intent) {
+  boolean isSuperseded(Session session) {
     DeclaredModel declared = deployed.declared();
     if (declared != null && outline.equals(Outline.of(deployed, declared))) {
       return false;
     }
     return (declared != null && declared.superseded().contains(outline.digest()))
-        || unrecorded.isSuperseded(session, modelled, deployed, intent);
+        || unrecorded.isSuperseded(session, modelled, deployed);
   }
 
   List<Difference> differences() {

@@ -11,7 +11,7 @@ import java.util.List;
  */
 public interface UnrecordedModels {
   /** Returns whether a model is one of them, and the vault has had another since. */
-  boolean isSuperseded(Session session, Vault modelled, Manifest deployed, Intent intent);
+  boolean isSuperseded(Session session, Vault modelled, Manifest deployed);
 
   /** Returns how a model differs from a manifest that has no {@link Manifest#declared} model. */
   List<Difference> differences(Vault modelled, Manifest deployed);
