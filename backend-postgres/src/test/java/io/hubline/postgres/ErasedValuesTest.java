@@ -55,11 +55,13 @@ class ErasedValuesTest extends OnPostgres {
               }
             });
     assertThat(inStatistics()).contains("sat_contact_seen", "hubline_stage_people");
+    assertThat(inFiles()).contains("pg_statistic");
 
     RemovalReport report = hubline.erase("person", List.of(SECRET), UndoOptions.defaults());
 
     assertThat(inStatistics()).isEmpty();
-    assertThat(inFiles()).contains("pg_statistic", "hubline_frozen_sat_contact", "sat_contact");
+    // The server may have pruned the old statistics by itself, or may not.
+    assertThat(inFiles()).contains("hubline_frozen_sat_contact", "sat_contact");
     report.notes().stream().filter(note -> note.startsWith("  ")).forEach(this::execute);
     assertThat(inFiles()).isEmpty();
     hubline.drain("people", LoadOptions.defaults().force()).forEach(LoadReport::requirePassed);

@@ -101,14 +101,15 @@ class PostgresLandingTest extends ContentContract {
   }
 
   private Hubline withOffsetOfFormat2() {
-    Hubline hubline = corrected("create unlogged table $landing.customers (id text, tier integer)");
+    corrected("create unlogged table $landing.customers (id text, tier integer)");
     execute(
         "drop table $vault.hubline_held_crm",
+        "update $vault.hubline_vault set format_version = 2",
         "update $vault.hubline_batch_log set stream_offset = (select oid from pg_database where datname = current_database())"
             + " || '/' || cast(cast('$landing.customers' as regclass) as oid) || '/' || pg_current_xact_id() || '/{}/1'"
             + " where stream_offset is not null",
         "insert into $landing.customers values ('K2', 2)");
-    return hubline;
+    return open(LANDED);
   }
 
   @Test
