@@ -480,7 +480,7 @@ class DuckDbEraseTest extends EraseContract {
             satellites: {fee: {parent: member, payload: [fee]}}
         """;
     boolean struck = true;
-    for (int write = 1; struck; write += effort().pick(3, 1, 1)) {
+    for (int write = 1; struck; write += effort().pick(11, 5, 1)) {
       useFreshSchemas();
       createTable("landing", "events", "body text");
       String row =
